@@ -35,6 +35,10 @@ def clip(text: str, width: int = 80) -> str:
 
 def printable(text: str) -> str:
     """The text with control characters shown as escapes, so that a model or server cannot drive the terminal."""
-    shown = re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", lambda found: ascii(found[0])[1:-1], text)
+    shown = re.sub(
+        r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]",
+        lambda found: ascii(found[0])[1:-1],
+        text,
+    )
     # GitHub Actions obeys a line of output that starts with two colons.
     return re.sub(r"(?m)^([ \t]*):(?=:)", r"\1: ", shown)

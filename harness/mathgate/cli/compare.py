@@ -1,6 +1,7 @@
 """`mathgate compare`."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -11,7 +12,7 @@ from mathgate.reports.data_files import comparison_data
 from mathgate.reports.pairing import Comparison, compare, counterpart
 from mathgate.reports.report import adjust
 from mathgate.reports.stored import StoredReport
-from mathgate.reports.summary import comparison_line
+from mathgate.reports.summary import Line, comparison_line
 
 
 @click.command()
@@ -23,17 +24,16 @@ def command(before: Path, after: Path, as_json: bool) -> None:
     comparisons = _comparisons(StoredReport(before), StoredReport(after))
     if as_json:
         click.echo(json.dumps([comparison_data(one) for one in comparisons], indent=2))
-    for one in () if as_json else comparisons:
-        show([(comparison_line(one), None)])
-        for title, pairs, colour in (("broke", one.broke, "red"), ("fixed", one.fixed, "green")):
-            show(
-                (
-                    f"  {title}  {new['id']} (sample {new['sample']}): {old['outcome']} -> {new['outcome']}. "
-                    f"{clip(new['reason'], 160)}",
-                    colour,
-                )
-                for old, new in pairs
-            )
+    else:
+        show(line for one in comparisons for line in _lines(one))
+
+
+def _lines(comparison: Comparison) -> Iterator[Line]:
+    yield comparison_line(comparison), None
+    for title, pairs, colour in (("broke", comparison.broke, "red"), ("fixed", comparison.fixed, "green")):
+        for old, new in pairs:
+            change = f"{old['outcome']} -> {new['outcome']}. {clip(new['reason'], 160)}"
+            yield f"  {title}  {new['id']} (sample {new['sample']}): {change}", colour
 
 
 def _comparisons(before: StoredReport, after: StoredReport) -> list[Comparison]:

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +10,10 @@ import click
 
 from mathgate.cli._shared import FILE, show
 from mathgate.errors import MathgateError, clip
-from mathgate.files import atomic_writer
+from mathgate.files import Json, atomic_writer
 from mathgate.grading.verify import FORMS, verify
 from mathgate.kinds.solving import verdict_facts
-from mathgate.reports.metrics import Metric
-from mathgate.reports.statistics import wilson
+from mathgate.reports.metrics import share
 from mathgate.specs.outputs import Output, read_outputs
 from mathgate.specs.validation import located
 
@@ -43,36 +43,28 @@ def command(
     if output:
         with atomic_writer(output) as written:
             written.writelines(json.dumps(row) + "\n" for row in rows)
-    summaries = []
+    show((line, None) for line in _lines(rows))
+
+
+def _lines(rows: list[Json]) -> Iterator[str]:
+    """Each verdict of the file's own that differs from ours, and then the totals."""
+    totals = []
     for scorer in dict.fromkeys(name for row in rows for name in row["theirs"]):
         scored = [row for row in rows if scorer in row["theirs"]]
         differing = [row for row in scored if row["theirs"][scorer] != (row["outcome"] == "correct")]
         for row in differing:
             theirs = "correct" if row["theirs"][scorer] else "wrong"
-            show(
-                [
-                    (
-                        f"{row['id']}: {scorer} says {theirs}, mathgate says {row['outcome']}. "
-                        f"{clip(row['reason'], 200)}",
-                        None,
-                    )
-                ]
-            )
+            yield f"{row['id']}: {scorer} says {theirs}, mathgate says {row['outcome']}. {clip(row['reason'], 200)}"
         right = sum(row["theirs"][scorer] for row in scored)
-        summaries.append(
-            f"{scorer} has {right} of {len(scored)} correct, and differs from mathgate on {len(differing)}."
-        )
+        totals.append(f"{scorer} has {right} of {len(scored)} correct, and differs from mathgate on {len(differing)}.")
+    yield from totals
     counts = Counter(row["outcome"] for row in rows)
-    rate = counts["correct"] / len(rows)
     tally = ", ".join(f"{count} {outcome}" for outcome, count in counts.most_common())
-    show(
-        (line, None)
-        for line in [*summaries, f"{len(rows)} graded: accuracy {Metric(rate, *wilson(rate, len(rows)))}; {tally}"]
-    )
+    yield f"{len(rows)} graded: accuracy {share(counts['correct'], len(rows))}; {tally}"
 
 
-def _graded(output: Output, marking: dict[str, Any]) -> dict[str, Any]:
-    facts: dict[str, Any] = {"outcome": "error", "reason": "The file has no reply for it.", "answer": None}
+def _graded(output: Output, marking: Json) -> Json:
+    facts: Json = {"outcome": "error", "reason": "The file has no reply for it.", "answer": None}
     if output.response is not None:
         golds = output.gold if output.alternatives and isinstance(output.gold, list) and output.gold else [output.gold]
         with located(output.where):

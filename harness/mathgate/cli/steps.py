@@ -12,7 +12,7 @@ import click
 
 from mathgate.cli._shared import FILE, run_options, settings_from, show
 from mathgate.errors import MathgateError, clip
-from mathgate.files import read_text
+from mathgate.files import Json, read_text
 from mathgate.grading.steps import StepReport, check_steps
 from mathgate.grading.steps.layout import split_steps
 from mathgate.kinds.scorers import ask_critic, rejected_steps
@@ -22,7 +22,6 @@ from mathgate.reports.summary import Line
 from mathgate.specs.rows import read_rows
 from mathgate.specs.settings import Settings
 from mathgate.systems.caller import Caller
-from mathgate.systems.chat import Json
 from mathgate.systems.local.reward import score_steps
 from mathgate.systems.providers import target_for
 

@@ -8,12 +8,13 @@ from typing import Any
 import click
 
 from mathgate.errors import MathgateError, clip, missing_extra, printable
+from mathgate.files import Json
 from mathgate.kinds.asking import request_for
 from mathgate.specs.settings import Settings, command_line_settings
 from mathgate.specs.tools import ToolSettings
 from mathgate.specs.validation import at, validate
 from mathgate.systems.caller import Caller
-from mathgate.systems.chat import Completion, Json
+from mathgate.systems.chat import Completion
 from mathgate.systems.faults import Secrets
 from mathgate.systems.providers import PROVIDERS, target_for
 from mathgate.systems.tools.chat import chat_with_tools

@@ -6,15 +6,11 @@ from dataclasses import asdict
 
 import click
 
+from mathgate.errors import clip, printable
 from mathgate.grading.verify import FORMS, verify
 
 _EXIT_CODES = {"equal": 0, "different": 1, "unresolved": 10}
 _COLOURS = {"equal": "green", "different": "red", "unresolved": "yellow"}
-
-
-def _printable(text: str) -> str:
-    """Model output must not reach the terminal as escape sequences."""
-    return "".join(sign if sign.isprintable() else ascii(sign)[1:-1] for sign in text)
 
 
 # Unknown options are kept as arguments, so that -3 and -x can be answers.
@@ -46,6 +42,6 @@ def command(
         click.echo(json.dumps(asdict(verdict)))
     else:
         click.secho(verdict.status, fg=_COLOURS[verdict.status], bold=True)
-        click.echo(f"answer: {'(none found)' if verdict.answer is None else _printable(verdict.answer[:500])}")
-        click.echo(f"reason: {_printable(verdict.reason)}")
+        click.echo(f"answer: {'(none found)' if verdict.answer is None else printable(clip(verdict.answer, 500))}")
+        click.echo(f"reason: {printable(verdict.reason)}")
     sys.exit(_EXIT_CODES[verdict.status])

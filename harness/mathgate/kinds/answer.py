@@ -6,19 +6,22 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field
 
 from mathgate.errors import MathgateError, suggestion
+from mathgate.files import Json
 from mathgate.grading.boxes import visible
 from mathgate.grading.custom import GRADERS
 from mathgate.grading.rubric import answer_prompt, read_answer_ruling
 from mathgate.grading.verify import FORMS, Verdict, verify
 from mathgate.kinds.answer_lint import answer_faults
 from mathgate.kinds.answer_rows import as_items
+from mathgate.kinds.asking import add_cost
 from mathgate.kinds.base import Case, Suite
 from mathgate.kinds.choices import with_choices_listed
-from mathgate.kinds.measures import Breakdown, Measure, Rows, Table
+from mathgate.kinds.measures import Breakdowns, Measure, Rows, Table
 from mathgate.kinds.scorers import ask_critic
 from mathgate.kinds.solving import Referral, SolvingKind, unanswered, verdict_facts
 from mathgate.kinds.soundness import (
     SoundnessSpec,
+    soundness_breakdowns,
     soundness_caveats,
     soundness_facts,
     soundness_measures,
@@ -28,11 +31,11 @@ from mathgate.kinds.soundness import (
 from mathgate.kinds.templates import VARIANT_MEASURES, Templated, variant_caveats, variants_of
 from mathgate.specs.columns import ANSWER_COLUMNS, ID_COLUMNS, QUESTION_COLUMNS
 from mathgate.specs.prompt import Prompt
-from mathgate.specs.rows import Row
+from mathgate.specs.rows import DataRow
 from mathgate.specs.schema import Dataset
 from mathgate.specs.validation import Strict, located
 from mathgate.systems.caller import Caller
-from mathgate.systems.chat import Json, Target
+from mathgate.systems.chat import Target
 from mathgate.systems.local.reward import reward_model_name, reward_process, score_steps
 
 
@@ -89,7 +92,7 @@ class AnswerKind(SolvingKind[AnswerSpec, AnswerItem]):
         user="{{ question }}\n\nReason step by step, and put your final answer in \\boxed{}."
     )
 
-    def adapted(self, rows: Iterable[Row], dataset: Dataset) -> Iterable[Row]:
+    def adapted(self, rows: Iterable[DataRow], dataset: Dataset) -> Iterable[DataRow]:
         return as_items(rows, dataset.first_choice)
 
     def expand(self, spec: AnswerSpec, item: AnswerItem) -> list[AnswerItem]:
@@ -134,8 +137,7 @@ class AnswerKind(SolvingKind[AnswerSpec, AnswerItem]):
         if steps and spec.critic:
             critic = case.suite.target(spec.critic, "critic")
             reply["critic"] = await ask_critic(caller, critic, case.key, question, steps, spec.judge_max_tokens)
-            if "cost" in reply["critic"]:
-                reply["cost"] = reply.get("cost", 0) + reply["critic"]["cost"]
+            add_cost(reply, reply["critic"].get("cost"))
         return reply
 
     def grade(self, case: AnswerCase, reply: Json) -> Json:
@@ -159,7 +161,10 @@ class AnswerKind(SolvingKind[AnswerSpec, AnswerItem]):
     def caveats(self, suite: Suite[AnswerSpec], rows: Mapping[str, Rows]) -> list[str]:
         return [*super().caveats(suite, rows), *variant_caveats(rows), *soundness_caveats(suite.spec, rows)]
 
-    def tables(self, suite: Suite[AnswerSpec], rows: Mapping[str, Rows]) -> list[Table | Breakdown]:
+    def breakdowns(self, spec: AnswerSpec) -> Breakdowns:
+        return soundness_breakdowns(spec)
+
+    def tables(self, suite: Suite[AnswerSpec], rows: Mapping[str, Rows]) -> list[Table]:
         return [*soundness_tables(suite.spec, rows), *super().tables(suite, rows)]
 
     def check_item(self, spec: AnswerSpec, item: AnswerItem) -> None:

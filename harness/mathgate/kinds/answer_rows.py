@@ -6,12 +6,12 @@ from fractions import Fraction
 from typing import Any
 
 from mathgate.kinds.choices import lettered
-from mathgate.specs.rows import Row
+from mathgate.specs.rows import DataRow
 
 _DECIMAL = r"-?\d{1,30}(?:\.\d{1,30})?(?:[eE][-+]?\d\d?)?"
 
 
-def as_items(rows: Iterable[Row], first_choice: int | None) -> Iterator[Row]:
+def as_items(rows: Iterable[DataRow], first_choice: int | None) -> Iterator[DataRow]:
     for row in lettered(rows, first_choice):
         item = row.values
         if isinstance(item["answer"], str) and (marked := re.search(r"#### *([^\n#]+)\s*\Z", item["answer"])):

@@ -1,7 +1,8 @@
-"""Builds a model's request from the settings."""
+"""A model's request, from the settings, and what its replies cost."""
 
+from mathgate.files import Json
 from mathgate.specs.settings import Settings
-from mathgate.systems.chat import CaseKey, Json, Request
+from mathgate.systems.chat import CaseKey, Request
 
 # Repeating a greedy request would only give the same reply again.
 _TEMPERATURE_WITH_REPEATS = 0.7
@@ -20,3 +21,9 @@ def request_for(messages: list[Json], settings: Settings, key: CaseKey) -> Reque
         seed=(settings.seed * 10_007 + key[2]) % 2**31,
         reasoning_effort=settings.reasoning_effort,
     )
+
+
+def add_cost(facts: Json, cost: float | None) -> None:
+    """A cost that is unknown stays absent: it is not zero."""
+    if cost is not None:
+        facts["cost"] = facts.get("cost", 0) + cost

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, TypeVar
 
-from mathgate.kinds.measures import Breakdown, Measure, Row, Rows, Table
-from mathgate.specs import rows as files
+from mathgate.files import Json
+from mathgate.kinds.measures import Breakdowns, Measure, Row, Rows, Table
 from mathgate.specs.columns import Columns
+from mathgate.specs.rows import DataRow
 from mathgate.specs.schema import Dataset, Item, Spec
 from mathgate.systems.caller import Caller
-from mathgate.systems.chat import CaseKey, Json, Request, Target
+from mathgate.systems.chat import CaseKey, Request, Target
 from mathgate.systems.providers import target_for
 
 S = TypeVar("S", bound=Spec)
@@ -41,6 +42,12 @@ class Suite(Generic[S]):
     @property
     def gates(self) -> list[str]:
         return list(dict.fromkeys([*self.spec.gates, *self.spec.gate]))
+
+    @property
+    def breakdowns(self) -> Breakdowns:
+        """By tag, by the kind's own fields, and by those that the settings ask for."""
+        own = self.kind.breakdowns(self.spec)
+        return {by: own.get(by, [self.kind.headline]) for by in ("tag", *own, *self.spec.breakdown)}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -82,11 +89,11 @@ class Kind(ABC, Generic[S, I]):
     def check(self, suite: Suite[S], where: str) -> None:
         """Raises MathgateError for a fault of the spec that its schema cannot see."""
 
-    def recognised(self, rows: Iterable[files.Row]) -> Iterable[files.Row]:
+    def recognised(self, rows: Iterable[DataRow]) -> Iterable[DataRow]:
         """A data set's rows as they were read, with any layout that the kind knows put into the usual columns."""
         return rows
 
-    def adapted(self, rows: Iterable[files.Row], dataset: Dataset) -> Iterable[files.Row]:
+    def adapted(self, rows: Iterable[DataRow], dataset: Dataset) -> Iterable[DataRow]:
         """A data set's rows, already under an item's keys, in the shape of an inline item."""
         return rows
 
@@ -152,7 +159,10 @@ class Kind(ABC, Generic[S, I]):
         """What a reader must know beside the verdict. `rows` are by system."""
         return []
 
-    def tables(self, suite: Suite[S], rows: Mapping[str, Rows]) -> list[Table | Breakdown]:
+    def breakdowns(self, spec: S) -> Breakdowns:
+        return {}
+
+    def tables(self, suite: Suite[S], rows: Mapping[str, Rows]) -> list[Table]:
         return []
 
 

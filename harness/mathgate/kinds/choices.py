@@ -5,14 +5,14 @@ from string import ascii_uppercase as LETTERS
 from typing import Any
 
 from mathgate.errors import MathgateError, clip
-from mathgate.specs.rows import Row
+from mathgate.specs.rows import DataRow
 
 
 def with_choices_listed(question: str, choices: list[str]) -> str:
     return "\n".join([question, *(f"({letter}) {text}" for letter, text in zip(LETTERS, choices, strict=False))])
 
 
-def lettered(rows: Iterable[Row], first_choice: int | None) -> list[Row]:
+def lettered(rows: Iterable[DataRow], first_choice: int | None) -> list[DataRow]:
     """The rows with `choices` as a list of texts, and a letter for each answer."""
     rows = list(rows)
     multiple = [row for row in rows if _normalise(row)]
@@ -26,7 +26,7 @@ def lettered(rows: Iterable[Row], first_choice: int | None) -> list[Row]:
     return rows
 
 
-def _normalise(row: Row) -> bool:
+def _normalise(row: DataRow) -> bool:
     choices: Any = row.values.get("choices")
     metadata = row.values.get("metadata", {})
     if choices is None and {"a", "b", "c"} <= metadata.keys():

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from mathgate.errors import MathgateError
-from mathgate.specs.rows import Row
+from mathgate.specs.rows import DataRow
 
 LEFT_OUT = "unscorable_rows"
 """The key of each item's metadata that counts the rows left out, so that reports can say so."""
@@ -31,7 +31,7 @@ def convention(item: Mapping[str, Any]) -> Any:
     return item.get("integral_elliptic") or "modulus"
 
 
-def recognised(rows: Iterable[Row]) -> Iterator[Row]:
+def recognised(rows: Iterable[DataRow]) -> Iterator[DataRow]:
     """Other rows pass as they are."""
     items = []
     for row in rows:
@@ -47,7 +47,7 @@ def recognised(rows: Iterable[Row]) -> Iterator[Row]:
         )
     for row in scorable:
         item = row.values
-        yield Row(
+        yield DataRow(
             row.where,
             {
                 "id": item["item_id"],

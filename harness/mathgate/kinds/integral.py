@@ -7,18 +7,18 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from mathgate.errors import MathgateError
+from mathgate.files import Json
 from mathgate.grading.integrals import Options, Reference, check_reference, closed_reference, extract_answer, score
 from mathgate.grading.rubric import integral_prompt, read_integral_ruling
 from mathgate.kinds import cleo_rows
 from mathgate.kinds.base import Case, Suite
-from mathgate.kinds.measures import Breakdown, Measure, Rate, Row, Rows, Table
+from mathgate.kinds.measures import Breakdowns, Measure, Rate, Row, Rows, all_rows
 from mathgate.kinds.solving import OUTCOME_OF, Referral, SolvingKind, SolvingSpec, unanswered
-from mathgate.specs import rows as files
 from mathgate.specs.columns import ID_COLUMNS, QUESTION_COLUMNS
 from mathgate.specs.prompt import Prompt
+from mathgate.specs.rows import DataRow
 from mathgate.specs.schema import Gold, Item, Maths
 from mathgate.specs.settings import Listed
-from mathgate.systems.chat import Json
 
 Track = Literal["full_question", "integral_only"]
 MODES = ("strict", "cleo")
@@ -79,7 +79,7 @@ class IntegralKind(SolvingKind[IntegralSpec, IntegralItem]):
     facets = ("track",)
     default_prompt = Prompt.model_construct(system=SYSTEM_MESSAGE, user="{{ question }}\n\n{{ answer_format }}")
 
-    def recognised(self, rows: Iterable[files.Row]) -> Iterable[files.Row]:
+    def recognised(self, rows: Iterable[DataRow]) -> Iterable[DataRow]:
         return cleo_rows.recognised(rows)
 
     def expand(self, spec: IntegralSpec, item: IntegralItem) -> list[IntegralItem]:
@@ -144,17 +144,15 @@ class IntegralKind(SolvingKind[IntegralSpec, IntegralItem]):
             caveats.append(
                 f"{system} has {strict} of {len(cases)} right by strict scoring, and {cleo} by cleo scoring."
             )
-        for count in {row["fields"].get(cleo_rows.LEFT_OUT) for cases in rows.values() for row in cases} - {None}:
+        for count in {row["fields"].get(cleo_rows.LEFT_OUT) for row in all_rows(rows)} - {None}:
             caveats.append(f"Rows of the data left out as not scorable: {count}. See `mathgate cleo review`.")
-        unconfirmed = {
-            row["cluster"] for cases in rows.values() for row in cases if row.get("reference") == "unconfirmed"
-        }
+        unconfirmed = {row["cluster"] for row in all_rows(rows) if row.get("reference") == "unconfirmed"}
         if unconfirmed:
             caveats.append(f"{len(unconfirmed)} references could not be confirmed; `mathgate lint` lists them.")
         return caveats
 
-    def tables(self, suite: Suite[IntegralSpec], rows: Mapping[str, Rows]) -> list[Table | Breakdown]:
-        return [Breakdown("track", [f"{mode}_accuracy" for mode in MODES]), *super().tables(suite, rows)]
+    def breakdowns(self, spec: IntegralSpec) -> Breakdowns:
+        return {"track": [f"{mode}_accuracy" for mode in MODES]}
 
 
 def _scored(case: IntegralCase, reply: Json, reference: Reference) -> Json:

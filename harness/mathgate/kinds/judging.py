@@ -4,9 +4,11 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from mathgate.errors import clip
+from mathgate.files import Json
 from mathgate.grading.rubric import Ruling, UnusableReply
+from mathgate.kinds.asking import add_cost
 from mathgate.specs.settings import Settings
-from mathgate.systems.chat import CaseKey, Completion, Json, Request
+from mathgate.systems.chat import CaseKey, Completion, Request
 from mathgate.systems.faults import CallFailed
 
 Chat = Callable[[Request], Awaitable[Completion]]
@@ -28,8 +30,7 @@ async def consult(chat: Chat, settings: Settings, key: CaseKey, prompt: str, rea
                 judgement["tool_calls"] = [*judgement.get("tool_calls", ()), *calls]
             return {**judgement, "error": f"the judge could not be asked: {error}"}
         judgement["stop_reason"] = completion.finish
-        if completion.cost is not None:
-            judgement["cost"] = judgement.get("cost", 0) + completion.cost
+        add_cost(judgement, completion.cost)
         if completion.tool_calls:
             judgement["tool_calls"] = [*judgement.get("tool_calls", ()), *completion.tool_calls]
         # Whatever a cut-off reply holds may be a draft that it was about to correct.

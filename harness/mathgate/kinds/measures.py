@@ -1,7 +1,7 @@
 """How a kind states its metrics and tables. The reports work them out, so kinds need no statistics."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any, TypeVar
@@ -61,12 +61,8 @@ class Table:
     """The cells after the first are rates (or None), to be shown as a heat map."""
 
 
-@dataclass(frozen=True)
-class Breakdown:
-    """Asks for a table of some metrics for each value of a field, or for each tag."""
-
-    by: str
-    metrics: Sequence[str] = ()
+Breakdowns = Mapping[str, Sequence[str]]
+"""Fields of the items, each with the metrics to show for each of its values."""
 
 
 def grouped(rows: Iterable[Row], key: Callable[[Row], K]) -> dict[K, list[Row]]:
@@ -74,6 +70,15 @@ def grouped(rows: Iterable[Row], key: Callable[[Row], K]) -> dict[K, list[Row]]:
     for row in rows:
         groups[key(row)].append(row)
     return dict(groups)
+
+
+def all_rows(by_system: Mapping[str, Rows]) -> list[Row]:
+    return [row for rows in by_system.values() for row in rows]
+
+
+def first_rows_note(shown: int, total: int, remark: str) -> list[str]:
+    """The note under a table that has been cut short."""
+    return [f"The first {shown} of {total}{remark}."] if total > shown else []
 
 
 def outcome_rate(outcome: str) -> Rate:

@@ -4,10 +4,10 @@ from sys import intern
 from typing import Any
 
 from mathgate.errors import MathgateError, clip
+from mathgate.files import Json
 from mathgate.kinds import kind_named
 from mathgate.kinds.base import AnyCase, AnyKind, AnySuite, Suite
 from mathgate.kinds.measures import Row
-from mathgate.systems.chat import Json
 
 RECORD_FORMAT = 1
 

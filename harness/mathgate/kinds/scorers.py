@@ -3,10 +3,11 @@
 from collections.abc import Collection
 
 from mathgate.errors import clip
+from mathgate.files import Json
 from mathgate.grading.critic import critic_prompt, read_critique
 from mathgate.grading.rubric import UnusableReply
 from mathgate.systems.caller import Caller
-from mathgate.systems.chat import CaseKey, Json, Request, Target
+from mathgate.systems.chat import CaseKey, Request, Target
 from mathgate.systems.faults import CallFailed
 
 _SOUND_ABOVE = 0.5

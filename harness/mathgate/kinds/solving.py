@@ -10,19 +10,20 @@ from typing import Any, ClassVar, TypeVar
 from pydantic import Field
 
 from mathgate.errors import MathgateError, clip
+from mathgate.files import Json
 from mathgate.grading.rubric import Ruling
 from mathgate.grading.verify import Verdict, verify
-from mathgate.kinds.asking import request_for
+from mathgate.kinds.asking import add_cost, request_for
 from mathgate.kinds.base import Case, I, Kind, Suite
 from mathgate.kinds.judging import consult, ruled
-from mathgate.kinds.measures import COMMON, Amount, Breakdown, Measure, Rows, Table, outcome_rate
+from mathgate.kinds.measures import COMMON, Amount, Measure, Rows, Table, all_rows, first_rows_note, outcome_rate
 from mathgate.kinds.sampling import assign_votes, sampling_measures
 from mathgate.specs.prompt import Prompt
 from mathgate.specs.schema import Spec
 from mathgate.specs.tools import ToolSettings
 from mathgate.systems.caller import Caller
-from mathgate.systems.chat import Completion, Json, Request, Target
-from mathgate.systems.providers import is_local, model_names
+from mathgate.systems.chat import CANNOT_CALL_TOOLS, Completion, Request, Target
+from mathgate.systems.providers import is_local, model_names, provider_of
 from mathgate.systems.tools.chat import BrokenOff, chat_with_tools
 from mathgate.systems.tools.launch import command_line
 
@@ -67,10 +68,12 @@ class SolvingKind(Kind[S, I]):
 
     def prepare(self, suite: Suite[S], caller: Caller) -> None:
         for models, table in ((suite.systems, suite.spec.tools), ([suite.spec.judge], suite.spec.judge_tools)):
-            for model in filter(None, models):
-                if table and is_local(model):
-                    raise MathgateError(f"{model} cannot call tools. Serve it with vLLM or llama.cpp, and use openai/.")
-                if table and not model.startswith("replay/"):
+            if not table:
+                continue
+            for model in model_names(list(filter(None, models))):
+                if is_local(model):
+                    raise MathgateError(f"{model} {CANNOT_CALL_TOOLS}")
+                if provider_of(model).calls_tools:
                     command_line(ToolSettings(**table))
         super().prepare(suite, caller)
 
@@ -88,7 +91,7 @@ class SolvingKind(Kind[S, I]):
     async def converse(self, case: Case[S, I], caller: Caller, target: Target, request: Request) -> Completion:
         """One exchange with the model under test or with the judge."""
         table = {"model": case.suite.spec.tools, "judge": case.suite.spec.judge_tools}.get(target.role)
-        if table and not target.model.startswith(("replay/", "hf/")):
+        if table and provider_of(target.model).calls_tools:
             return await chat_with_tools(caller, target, request, ToolSettings(**table))
         return await caller.chat(target, request)
 
@@ -103,8 +106,7 @@ class SolvingKind(Kind[S, I]):
         if spec.judge and (referral := await asyncio.to_thread(self.referral, case, reply)):
             chat = partial(self.converse, case, caller, suite.target(spec.judge, "judge"))
             reply["judge"] = await consult(chat, spec, case.key, *referral)
-            if "cost" in reply["judge"]:
-                reply["cost"] = reply.get("cost", 0) + reply["judge"]["cost"]
+            add_cost(reply, reply["judge"].get("cost"))
         return reply
 
     def grade(self, case: Case[S, I], reply: Json) -> Json:
@@ -136,8 +138,8 @@ class SolvingKind(Kind[S, I]):
     def caveats(self, suite: Suite[S], rows: Mapping[str, Rows]) -> list[str]:
         return [caveat for system, cases in rows.items() for caveat in _caveats(system, cases)]
 
-    def tables(self, suite: Suite[S], rows: Mapping[str, Rows]) -> list[Table | Breakdown]:
-        misses = [row for cases in rows.values() for row in cases if row["outcome"] != "correct"]
+    def tables(self, suite: Suite[S], rows: Mapping[str, Rows]) -> list[Table]:
+        misses = [row for row in all_rows(rows) if row["outcome"] != "correct"]
         shown = [
             [
                 row["id"],
@@ -149,9 +151,7 @@ class SolvingKind(Kind[S, I]):
             ]
             for row in misses[:_MISSES_SHOWN]
         ]
-        more = (
-            [f"The first {len(shown)} of {len(misses)}; the records have them all."] if misses[_MISSES_SHOWN:] else []
-        )
+        more = first_rows_note(_MISSES_SHOWN, len(misses), "; the records have them all")
         headers = ["Id", "System", "Sample", "Outcome", "Answer", "Reason"]
         return [Table("Cases that were not right", headers, shown, more)] if misses else []
 
@@ -183,6 +183,7 @@ OUTCOME_OF = {"equal": "correct", "different": "wrong", "unresolved": "unresolve
 
 def verdict_facts(verdict: Verdict, reply: Json) -> Json:
     graded = {"outcome": OUTCOME_OF[verdict.status], "reason": verdict.reason, "answer": verdict.answer}
+    # A reply that verify gave up on, such as an endless one, may well hold an answer.
     if verdict.status == "unresolved" and verdict.answer is None and reply.get("finish") != "length":
         return graded
     return unanswered(reply, verdict.committed, verdict.answer) or graded

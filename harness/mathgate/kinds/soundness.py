@@ -6,11 +6,24 @@ from dataclasses import asdict
 from typing import Annotated, Literal
 
 from mathgate.errors import clip
+from mathgate.files import Json
 from mathgate.grading.boxes import last_box
-from mathgate.kinds.measures import Breakdown, Code, Measure, Rate, Row, Rows, Table, outcome_rate
+from mathgate.kinds.measures import (
+    Breakdowns,
+    Code,
+    Measure,
+    Rate,
+    Row,
+    Rows,
+    Table,
+    all_rows,
+    first_rows_note,
+    outcome_rate,
+)
+from mathgate.kinds.scorers import soundness
 from mathgate.kinds.solving import SolvingSpec
 from mathgate.specs.settings import Listed
-from mathgate.systems.chat import Json
+from mathgate.systems.local.reward import shared_family
 
 SCORERS = {"prm": "The reward model", "critic": "The critic"}
 _ANSWERS = {"correct": "right", "unresolved": "ungraded", "error": "ungraded"}
@@ -55,7 +68,6 @@ def soundness_facts(spec: SoundnessSpec, question: str, gold: str, reply: Json) 
 
 def _step_facts(spec: SoundnessSpec, question: str, reply: Json) -> Json:
     from mathgate.grading.steps import check_steps
-    from mathgate.kinds.scorers import soundness
 
     report = check_steps(question, steps_of(reply["response"]))
     refuted = [claim for claim in report.claims if claim.status == "invalid"]
@@ -106,11 +118,8 @@ def soundness_measures(spec: SoundnessSpec) -> dict[str, Measure]:
 
 def soundness_caveats(spec: SoundnessSpec, rows: Mapping[str, Rows]) -> Iterator[str]:
     for system, cases in rows.items():
-        if spec.prm:
-            from mathgate.systems.local.reward import shared_family
-
-            if family := shared_family(spec.prm, system):
-                yield f"The reward model and {system} are of one family, {family}, so pss_prm may flatter it."
+        if spec.prm and (family := shared_family(spec.prm, system)):
+            yield f"The reward model and {system} are of one family, {family}, so pss_prm may flatter it."
         if spec.critic and spec.critic == system:
             yield f"{system} is its own critic, so pss_critic may flatter it."
         for name in spec.scorers:
@@ -123,10 +132,14 @@ def soundness_caveats(spec: SoundnessSpec, rows: Mapping[str, Rows]) -> Iterator
             yield f"{lucky} of {system}'s right answers came with a refuted step."
 
 
-def soundness_tables(spec: SoundnessSpec, rows: Mapping[str, Rows]) -> Iterator[Table | Breakdown]:
+def soundness_breakdowns(spec: SoundnessSpec) -> Breakdowns:
     measures = soundness_measures(spec)
-    shown = list(measures) if "faa" in measures or not measures else ["accuracy", *measures]
-    yield from (Breakdown(field, shown) for field in (["answer_type", "role"] if measures else ["role"]))
+    shown = list(measures) if "faa" in measures else ["accuracy", *measures]
+    return dict.fromkeys(["answer_type", "role"] if measures else ["role"], shown)
+
+
+def soundness_tables(spec: SoundnessSpec, rows: Mapping[str, Rows]) -> Iterator[Table]:
+    measures = soundness_measures(spec)
     if not measures:
         return
     by_model = [
@@ -174,7 +187,7 @@ def _crossed(
 
 
 def _refuted_steps(rows: Mapping[str, Rows]) -> Iterator[Table]:
-    refuted = [row for cases in rows.values() for row in cases if "refuted" in row]
+    refuted = [row for row in all_rows(rows) if "refuted" in row]
     refuted.sort(key=lambda row: row["outcome"] != "correct")
     cells = [
         [
@@ -188,6 +201,6 @@ def _refuted_steps(rows: Mapping[str, Rows]) -> Iterator[Table]:
         for row in refuted[:_QUOTED]
         for claim in [row["refuted"]]
     ]
-    notes = [f"The first {_QUOTED} of {len(refuted)}, right answers first."] if refuted[_QUOTED:] else []
+    notes = first_rows_note(_QUOTED, len(refuted), ", right answers first")
     if cells:
         yield Table("Refuted steps", ["Id", "System", "Answer", "Step", "Claim", "Witness"], cells, notes)

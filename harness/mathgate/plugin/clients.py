@@ -6,9 +6,9 @@ from typing import Any
 import pytest
 
 from mathgate.errors import MathgateError
+from mathgate.files import Json
 from mathgate.grading.verify import Verdict, verify
 from mathgate.plugin.link import LINK
-from mathgate.systems.chat import Json
 
 
 class Reply(str):

@@ -11,6 +11,7 @@ import pytest
 from _pytest.skipping import evaluate_skip_marks
 
 from mathgate.errors import MathgateError, printable
+from mathgate.files import Json
 from mathgate.kinds.base import AnyCase
 from mathgate.kinds.records import record_of
 from mathgate.plugin.link import LINK
@@ -19,7 +20,6 @@ from mathgate.reports.verdict import allows_errors
 from mathgate.run.dispatcher import key_of
 from mathgate.run.plan import Plan
 from mathgate.run.suites import load_suite
-from mathgate.systems.chat import Json
 
 _HOOKS = "mathgate-cases"
 _LONGEST_TEXT = 1500

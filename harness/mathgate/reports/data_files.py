@@ -5,6 +5,7 @@ import json
 import re
 from typing import Any, TextIO
 
+from mathgate.files import Json
 from mathgate.kinds.measures import Row
 from mathgate.kinds.records import suite_data
 from mathgate.reports.metrics import Metric, measured, split_by
@@ -12,8 +13,6 @@ from mathgate.reports.pairing import Comparison
 from mathgate.reports.report import Report
 from mathgate.reports.results import Result
 from mathgate.reports.stored import REPORT_FORMAT
-from mathgate.reports.tables import breakdown_fields
-from mathgate.systems.chat import Json
 
 _INTERNAL = ("reply_keys", "position", "format", "item")
 
@@ -49,7 +48,7 @@ def write_json(report: Report, file: TextIO) -> None:
     }
     file.write(json.dumps(data, indent=2, ensure_ascii=False).removesuffix("\n}") + ',\n  "results": [')
     for index, result in enumerate(report.results):
-        figures = json.dumps(_result_data(report, result), indent=2, ensure_ascii=False).removesuffix("\n}")
+        figures = json.dumps(_result_data(result), indent=2, ensure_ascii=False).removesuffix("\n}")
         # On one line: indented, a large suite's cases would bury the figures.
         cases = json.dumps([_outcome(row) for row in result.rows], ensure_ascii=False)
         file.write(f'{"," if index else ""}\n{figures},\n  "cases": {cases}\n}}'.replace("\n", "\n    "))
@@ -57,21 +56,19 @@ def write_json(report: Report, file: TextIO) -> None:
 
 
 def _metric_data(metric: Metric | None) -> Json | None:
-    return (
-        {end: getattr(metric, end) for end in ("value", "low", "high") if getattr(metric, end) is not None}
-        if metric
-        else None
-    )
+    if metric is None:
+        return None
+    return {end: getattr(metric, end) for end in ("value", "low", "high") if getattr(metric, end) is not None}
 
 
-def _result_data(report: Report, result: Result) -> Json:
+def _result_data(result: Result) -> Json:
     headline = result.suite.kind.headline
     breakdowns = {
         by: {
             value: {"cases": len(rows), headline: _metric_data(measured(result.measures[headline], rows))}
             for value, rows in sorted(split_by(result.rows, by).items())
         }
-        for by in breakdown_fields(report, result.suite)
+        for by in result.suite.breakdowns
     }
     return {
         "suite": result.suite.name,

@@ -8,6 +8,7 @@ from typing import TextIO
 
 from mathgate.files import atomic_writer, unwritable
 from mathgate.reports.report import Report
+from mathgate.specs.settings import Settings
 
 # JSON comes last, so whoever finds it finds the rest. A format that a setting is named after is written on request.
 FORMATS = {
@@ -25,10 +26,7 @@ def write_reports(report: Report, report_dir: Path) -> list[Path]:
     paths = []
     try:
         for suffix, home in FORMATS.items():
-            if any(
-                getattr(suite.spec, suffix) if suffix in type(suite.spec).model_fields else True
-                for suite in report.suites
-            ):
+            if suffix not in Settings.model_fields or any(getattr(suite.spec, suffix) for suite in report.suites):
                 write: Callable[[Report, TextIO], None] = resolve_name(home)
                 paths.append(folder / f"{stem}.{suffix}")
                 with atomic_writer(paths[-1]) as file:

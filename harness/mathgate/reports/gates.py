@@ -38,6 +38,9 @@ class Decision:
     """What the cases that were run would give, were they the whole suite."""
     by_selection: bool = False
 
+    def is_about(self, result: Result) -> bool:
+        return (self.suite, self.system) == (result.suite.name, result.system)
+
 
 def decide_gates(results: Sequence[Result]) -> list[Decision]:
     readings = [

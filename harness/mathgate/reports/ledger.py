@@ -9,11 +9,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from mathgate.files import unwritable
+from mathgate.files import Json, unwritable
 from mathgate.kinds.base import AnySuite
 from mathgate.kinds.measures import Row
 from mathgate.kinds.records import row_of
-from mathgate.systems.chat import Json
 
 
 def line_of(record: Json) -> bytes:

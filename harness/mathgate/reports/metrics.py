@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from mathgate.kinds.measures import Amount, Gap, ItemRate, Measure, Row, Rows, grouped
-from mathgate.reports.statistics import Cluster, difference_interval, rate_interval
+from mathgate.reports.statistics import Cluster, difference_interval, rate_interval, wilson
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,11 @@ def percent(rate: float) -> str:
 
 def amount(value: float) -> str:
     return f"{value:,.0f}" if value == int(value) or abs(value) >= 1000 else f"{value:.4g}"
+
+
+def share(count: int, total: int) -> Metric:
+    """Of independent cases."""
+    return Metric(count / total, *wilson(count / total, total))
 
 
 def measured(measure: Measure, rows: Rows) -> Metric | None:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from importlib.metadata import PackageNotFoundError, version
 
 from mathgate import __version__
-from mathgate.systems.chat import Json
+from mathgate.files import Json
 
 _LIBRARIES = ("pytest", "python-flint", "mpmath", "sympy", "torch", "transformers")
 

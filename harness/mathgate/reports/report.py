@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
+from mathgate.files import Json
 from mathgate.kinds.base import AnySuite
 from mathgate.kinds.measures import Rows, grouped
 from mathgate.reports import provenance
@@ -14,7 +15,6 @@ from mathgate.reports.pairing import Comparison, compare, counterpart
 from mathgate.reports.results import Result
 from mathgate.reports.statistics import holm
 from mathgate.reports.verdict import RunVerdict, verdict_of
-from mathgate.systems.chat import Json
 
 Planned = Mapping[tuple[str, str], int]
 """The number of selected cases, by suite and system."""

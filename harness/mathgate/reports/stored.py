@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mathgate.errors import MathgateError, clip
-from mathgate.files import read_text
+from mathgate.files import Json, read_text
 from mathgate.kinds.base import AnySuite
 from mathgate.kinds.measures import Row
 from mathgate.kinds.records import row_of, suite_from
-from mathgate.systems.chat import Json
 
 REPORT_FORMAT = 1
 _RECORD_KEYS = {"suite", "id", "system", "sample", "outcome"}

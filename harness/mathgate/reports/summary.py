@@ -19,7 +19,7 @@ def summary_lines(report: Report, paths: Sequence[Path]) -> Iterator[Line]:
         cost = f"; cost {amount(result.metrics['cost'].value)}" if "cost" in result.metrics else ""
         yield f"{result.label}: {headline} {result.metrics[headline]}; {tally(result)}{cost}", None
         for decision in report.decisions:
-            if (decision.suite, decision.system) == (result.suite.name, result.system):
+            if decision.is_about(result):
                 yield f"  gate {decision.gate.text}: {decision.status}; {decision.detail}", _COLOURS[decision.status]
     yield from ((comparison_line(comparison), None) for comparison in report.comparisons)
     yield from ((note, "yellow") for note in report.notes)

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from mathgate.errors import clip
 from mathgate.kinds.base import AnySuite
-from mathgate.kinds.measures import Breakdown, Code, Table
+from mathgate.kinds.measures import Code, Table, first_rows_note
 from mathgate.reports.metrics import measured, percent, split_by
 from mathgate.reports.pairing import Comparison
 from mathgate.reports.report import Report
 from mathgate.reports.results import Result
 
 _CHANGES_SHOWN = 50
-_MOST_GROUPS = 200
+_MOST_GROUPS = 100  # as many as the HTML report shows of any table
 
 
 def gates_table(report: Report) -> Table:
@@ -67,10 +67,10 @@ def comparison_tables(comparisons: Sequence[Comparison]) -> Iterator[Table]:
             for old, new in one.broke + one.fixed
         ]
         if one.is_baseline and changes:
-            more = [f"The first {_CHANGES_SHOWN} of {len(changes)}; `mathgate compare` lists them all."]
+            more = first_rows_note(_CHANGES_SHOWN, len(changes), "; `mathgate compare` lists them all")
             title = f"What changed for {one.suite} on {one.system}"
             headers = ["Id", "Sample", "Before", "Now", "Reason"]
-            yield Table(title, headers, changes[:_CHANGES_SHOWN], more if changes[_CHANGES_SHOWN:] else [])
+            yield Table(title, headers, changes[:_CHANGES_SHOWN], more)
 
 
 def suite_tables(report: Report, suite: AnySuite) -> Iterator[Table]:
@@ -80,37 +80,25 @@ def suite_tables(report: Report, suite: AnySuite) -> Iterator[Table]:
     names = [name for name in results[0].measures if any(name in result.metrics for result in results)]
     rows = [[name, *(result.metrics.get(name) for result in results)] for name in names]
     yield Table("Metrics", ["Metric", *(result.system for result in results)], rows)
-    own = suite.kind.tables(suite, report.rows(suite))
-    wanted = {part.by: part for part in own if isinstance(part, Breakdown)}
-    for by in dict.fromkeys(["tag", *wanted, *suite.spec.breakdown]):
-        table = _breakdown(wanted.get(by, Breakdown(by)), results)
+    for by, metrics in suite.breakdowns.items():
+        table = _breakdown(by, metrics, results)
         if table.rows or by in suite.spec.breakdown:
             yield table
-    yield from (part for part in own if isinstance(part, Table))
+    yield from suite.kind.tables(suite, report.rows(suite))
 
 
-def _breakdown(breakdown: Breakdown, results: list[Result]) -> Table:
-    metrics = breakdown.metrics or [results[0].suite.kind.headline]
+def _breakdown(by: str, metrics: Sequence[str], results: list[Result]) -> Table:
     rows = [
         [value, result.system, len(cases), *(measured(result.measures[name], cases) for name in metrics)]
         for result in results
-        for value, cases in split_by(result.rows, breakdown.by).items()
+        for value, cases in split_by(result.rows, by).items()
     ]
     rows.sort(key=lambda row: str(row[0]))
-    notes = (
-        [f"The first {_MOST_GROUPS} of {len(rows)} rows; the JSON report has them all."] if rows[_MOST_GROUPS:] else []
-    )
+    notes = first_rows_note(_MOST_GROUPS, len(rows), " rows; the JSON report has them all")
     if not rows:
-        notes = [f"No item has {breakdown.by!r}. Its fields are: {', '.join(results[0].rows[0]['fields']) or 'none'}."]
-    name = breakdown.by.replace("_", " ")
+        notes = [f"No item has {by!r}. Its fields are: {', '.join(results[0].rows[0]['fields']) or 'none'}."]
+    name = by.replace("_", " ")
     return Table(f"By {name}", [name.capitalize(), "System", "Cases", *metrics], rows[:_MOST_GROUPS], notes)
-
-
-def breakdown_fields(report: Report, suite: AnySuite) -> list[str]:
-    own = suite.kind.tables(suite, report.rows(suite)) if report.rows(suite) else []
-    return list(
-        dict.fromkeys(["tag", *(part.by for part in own if isinstance(part, Breakdown)), *suite.spec.breakdown])
-    )
 
 
 def provenance_table(report: Report) -> Table:

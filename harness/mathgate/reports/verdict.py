@@ -22,12 +22,12 @@ class RunVerdict:
         return f"{self.title}: {'; '.join(self.reasons)}."
 
 
-def is_error_allowance(gate: str) -> bool:
+def _is_error_allowance(gate: str) -> bool:
     return bool(re.match(r"\s*error_rate(\.\w+)?\s*[<≤=]", gate))
 
 
 def allows_errors(suite: AnySuite) -> bool:
-    return any(map(is_error_allowance, suite.gates))
+    return any(map(_is_error_allowance, suite.gates))
 
 
 def verdict_of(results: Sequence[Result], decisions: Sequence[Decision], stopped: bool) -> RunVerdict:
@@ -57,6 +57,5 @@ def verdict_of(results: Sequence[Result], decisions: Sequence[Decision], stopped
 
 
 def _errors_are_allowed(result: Result, decisions: Sequence[Decision]) -> bool:
-    own = [d for d in decisions if (d.suite, d.system) == (result.suite.name, result.system)]
-    allowances = [d for d in own if is_error_allowance(d.gate.text)]
+    allowances = [d for d in decisions if d.is_about(result) and _is_error_allowance(d.gate.text)]
     return bool(allowances) and (bool(result.suite.spec.shard) or all(d.status_so_far == "met" for d in allowances))

@@ -1,1 +1,1 @@
-"""The dispatcher and the reply store."""
+"""A run: loading its suites, asking ahead, storing replies, and making reports again from stored ones."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mathgate.errors import MathgateError
+from mathgate.files import Json
 from mathgate.kinds.base import AnySuite, Case
 from mathgate.kinds.records import record_of, reply_in
 from mathgate.reports.baseline import read_baselines
@@ -19,7 +20,6 @@ from mathgate.run.plan import INCIDENTAL_SETTINGS
 from mathgate.run.suites import load_suite
 from mathgate.specs.settings import Settings
 from mathgate.specs.validation import located
-from mathgate.systems.chat import Json
 
 Written = tuple[Report, list[Path]]
 

@@ -8,10 +8,11 @@ from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from mathgate.errors import MathgateError
+from mathgate.files import Json
 from mathgate.kinds.base import AnyCase
 from mathgate.kinds.records import own_fault
 from mathgate.systems.caller import Caller
-from mathgate.systems.chat import Json, Target
+from mathgate.systems.chat import Target
 from mathgate.systems.faults import RunStopped
 from mathgate.systems.providers import is_local
 

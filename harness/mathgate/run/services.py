@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from mathgate.errors import MathgateError, suggestion
+from mathgate.files import Json
 from mathgate.grading.rubric import answer_prompt, read_answer_ruling
 from mathgate.kinds import kind_named
 from mathgate.kinds.asking import request_for
@@ -15,7 +16,6 @@ from mathgate.specs.schema import SPEC_FORMAT
 from mathgate.specs.settings import Settings
 from mathgate.specs.validation import at, validate
 from mathgate.systems.caller import Caller
-from mathgate.systems.chat import Json
 from mathgate.systems.providers import target_for
 
 

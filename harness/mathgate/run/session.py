@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from mathgate.errors import MathgateError
+from mathgate.files import Json
 from mathgate.kinds.measures import Row
 from mathgate.kinds.records import reply_in
 from mathgate.reports import provenance
@@ -16,7 +17,6 @@ from mathgate.run.dispatcher import Dispatcher, Key
 from mathgate.run.plan import Plan
 from mathgate.run.store import open_store
 from mathgate.systems.caller import Caller, prices
-from mathgate.systems.chat import Json
 from mathgate.systems.providers import provider_of
 
 

@@ -11,8 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from mathgate.errors import MathgateError
-from mathgate.files import unwritable
-from mathgate.systems.chat import Json
+from mathgate.files import Json, unwritable
 from mathgate.systems.faults import RunStopped
 
 STORE_FORMAT = 1

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from mathgate.errors import MathgateError, clip, suggestion
-from mathgate.specs.rows import Row, column_name
+from mathgate.specs.rows import DataRow, column_name
 
 Columns = Mapping[str, Sequence[str]]
 """For each key of an item, the columns that may hold it, best first."""
@@ -45,7 +45,7 @@ def covers(names: set[str], columns: Columns, needed: Iterable[str]) -> bool:
     return all(names.intersection(columns[key]) for key in needed)
 
 
-def mapped(rows: Iterable[Row], columns: Columns, needed: Sequence[str]) -> Iterator[Row]:
+def mapped(rows: Iterable[DataRow], columns: Columns, needed: Sequence[str]) -> Iterator[DataRow]:
     """Each row under an item's keys. Its other short cells become the item's metadata."""
     for row in rows:
         cells = {_cached_name(name): value for name, value in row.values.items()}
@@ -66,7 +66,7 @@ def mapped(rows: Iterable[Row], columns: Columns, needed: Sequence[str]) -> Iter
                 values["tags"] = [tag for tag in re.split(r"\s*[,;|]\s*", values["tags"]) if tag]
         if metadata := _metadata(cells):
             values["metadata"] = metadata
-        yield Row(row.where, values)
+        yield DataRow(row.where, values)
 
 
 def cell(cells: dict[str, Any], name: str) -> Any:
@@ -77,7 +77,7 @@ def cell(cells: dict[str, Any], name: str) -> Any:
     return cell({_cached_name(key): value for key, value in part.items()}, inner) if isinstance(part, dict) else None
 
 
-def _absent(row: Row, key: str, column: str | None) -> str:
+def _absent(row: DataRow, key: str, column: str | None) -> str:
     if column:
         return f"{row.where}: {column!r} is empty. Fill it in, or remove the row."
     return (

@@ -11,7 +11,7 @@ from typing import Any
 from mathgate.errors import MathgateError, clip
 from mathgate.files import MAX_FILE_BYTES, read_text
 from mathgate.specs.columns import ID_COLUMNS, QUESTION_COLUMNS, cell, covers
-from mathgate.specs.rows import Row, column_name, read_rows
+from mathgate.specs.rows import DataRow, column_name, read_rows
 
 _COLUMNS = {
     "id": ID_COLUMNS,
@@ -85,7 +85,7 @@ def _verdicts(marks: Mapping[str, Any]) -> dict[str, bool]:
     return {name: word in _RIGHT for name, word in words.items() if word in _RIGHT | _WRONG}
 
 
-def _from_row(row: Row, number: int, columns: Mapping[str, tuple[str, ...]]) -> Output:
+def _from_row(row: DataRow, number: int, columns: Mapping[str, tuple[str, ...]]) -> Output:
     cells = {column_name(name): value for name, value in row.values.items()}
     names: dict[str, str] = {}
     for key, candidates in columns.items():
@@ -114,7 +114,7 @@ def _from_row(row: Row, number: int, columns: Mapping[str, tuple[str, ...]]) -> 
     )
 
 
-def _from_lm_eval(rows: Iterator[Row]) -> Iterator[Output]:
+def _from_lm_eval(rows: Iterator[DataRow]) -> Iterator[Output]:
     """It logs each document once for each of its answer filters."""
     outputs: dict[str, Output] = {}
     for row in rows:

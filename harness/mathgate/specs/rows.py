@@ -12,9 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from mathgate.errors import MathgateError, clip, missing_extra
-from mathgate.files import MAX_FILE_BYTES, read_text
+from mathgate.files import MAX_DEPTH, MAX_FILE_BYTES, read_text
 
-MAX_DEPTH = 50
 _TITLE_ROWS = 30
 _DELIMITERS = ",;\t|"
 
@@ -32,7 +31,7 @@ _decoder = json.JSONDecoder(
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class DataRow:
     where: str
     values: dict[str, Any]
     delimiter: str | None = None
@@ -44,7 +43,7 @@ def column_name(header: str) -> str:
     return re.sub(r"[\s_-]+", "_", header.strip().lower())
 
 
-def read_rows(path: Path, is_header: Callable[[set[str]], bool] = lambda names: len(names) > 1) -> Iterator[Row]:
+def read_rows(path: Path, is_header: Callable[[set[str]], bool] = lambda names: len(names) > 1) -> Iterator[DataRow]:
     """Every row that is not blank. `is_header` tells a table's header from any titles above it."""
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if suffix == ".parquet":
@@ -59,7 +58,7 @@ def read_rows(path: Path, is_header: Callable[[set[str]], bool] = lambda names: 
     return _table_rows(path, text, is_header)
 
 
-def _json_rows(path: Path, text: str) -> Iterator[Row]:
+def _json_rows(path: Path, text: str) -> Iterator[DataRow]:
     """One object a line, a list of objects, or an object that holds such a list."""
     space = re.compile(r"[\s\ufeff]*")
     position, line, first = 0, 1, True
@@ -74,7 +73,7 @@ def _json_rows(path: Path, text: str) -> Iterator[Row]:
             if not isinstance(row, dict):
                 raise MathgateError(f"{where}: found {clip(json.dumps(row))}. Each row must be a JSON object.")
             if row:
-                yield Row(where, row)
+                yield DataRow(where, row)
         line += text.count("\n", start, position)
         first = False
 
@@ -112,7 +111,7 @@ def _wrapped_list(path: Path, value: dict[str, Any]) -> Any:
     return value[lists[0]] if lists else value
 
 
-def _table_rows(path: Path, text: str, is_header: Callable[[set[str]], bool]) -> Iterator[Row]:
+def _table_rows(path: Path, text: str, is_header: Callable[[set[str]], bool]) -> Iterator[DataRow]:
     csv.field_size_limit(MAX_FILE_BYTES)
     delimiter, header_at = _find_header(path, text, is_header)
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
@@ -132,7 +131,7 @@ def _table_rows(path: Path, text: str, is_header: Callable[[set[str]], bool]) ->
         if reader.line_num > line and "\n" in raw[-1] and text.count('"') % 2:
             raise MathgateError(f"{path}:{line}: a double quote is never closed, so later rows are lost. Close it.")
         if any(cells) and cells != header:
-            yield Row(
+            yield DataRow(
                 f"{path}:{line}",
                 {name: cell for name, cell in zip_longest(header, cells, fillvalue="") if name},
                 delimiter,
@@ -153,7 +152,7 @@ def _find_header(path: Path, text: str, is_header: Callable[[set[str]], bool]) -
     )
 
 
-def _parquet_rows(path: Path) -> Iterator[Row]:
+def _parquet_rows(path: Path) -> Iterator[DataRow]:
     try:
         import pyarrow.parquet
     except ImportError:
@@ -164,7 +163,7 @@ def _parquet_rows(path: Path) -> Iterator[Row]:
             raise MathgateError(f"{path}: unpacks to more than {MAX_FILE_BYTES // 2**20} MiB. Split it.")
         rows = (row for batch in file.iter_batches(1024) for row in batch.to_pylist())
         for number, row in enumerate(rows, 1):
-            yield Row(f"{path}: row {number}", as_text(row))
+            yield DataRow(f"{path}: row {number}", as_text(row))
     except (OSError, pyarrow.ArrowException) as error:
         raise MathgateError(f"{path}: cannot be read as Parquet ({error}). Check the path and the file.") from error
 

@@ -166,6 +166,6 @@ def project_settings() -> dict[str, Any]:
 
 
 def command_line_settings(options: dict[str, Any]) -> dict[str, Any]:
-    """Checks the options that were given; those left out are None."""
+    """Checks the options that were given; those left out are None or absent."""
     given = {name: value for name, value in options.items() if value is not None}
     return validate(Settings, given, at("the command line")).given()

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from mathgate.errors import MathgateError, clip, missing_extra
 from mathgate.files import MAX_FILE_BYTES, sha256_of, unwritable
-from mathgate.specs.rows import Row, as_text, read_rows
+from mathgate.specs.rows import DataRow, as_text, read_rows
 from mathgate.specs.schema import Dataset
 
 
@@ -18,7 +18,7 @@ class DataAbsent(MathgateError):
 
 def dataset_rows(
     dataset: Dataset, folder: Path, download: bool, is_header: Callable[[set[str]], bool]
-) -> Iterator[Row]:
+) -> Iterator[DataRow]:
     if dataset.hf:
         return _hub_rows(dataset, folder)
     path = folder / Path(dataset.path).expanduser() if dataset.path else None
@@ -82,7 +82,7 @@ def _fetch(url: str, sha256: str, path: Path) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _hub_rows(dataset: Dataset, folder: Path) -> Iterator[Row]:
+def _hub_rows(dataset: Dataset, folder: Path) -> Iterator[DataRow]:
     try:
         import datasets
     except ImportError:
@@ -100,4 +100,4 @@ def _hub_rows(dataset: Dataset, folder: Path) -> Iterator[Row]:
             f"{dataset.hf}: cannot be loaded ({clip(str(error), 300)}). Check its name, `config` and `split`."
         ) from error
     for number, row in enumerate(rows, 1):
-        yield Row(f"{dataset.hf}: row {number}", as_text(row))
+        yield DataRow(f"{dataset.hf}: row {number}", as_text(row))

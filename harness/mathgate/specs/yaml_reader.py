@@ -10,11 +10,10 @@ from typing import Any
 import yaml
 
 from mathgate.errors import MathgateError, clip
-from mathgate.files import read_text
+from mathgate.files import MAX_DEPTH, read_text
 from mathgate.specs.escapes import mangled_latex
 
 MAX_YAML_BYTES = 64 * 2**20
-MAX_DEPTH = 50
 MAX_VALUES = 5_000_000  # counting what aliases stand for
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _GOLD_KEY = "answer"

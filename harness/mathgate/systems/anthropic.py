@@ -2,8 +2,9 @@
 
 import json
 
+from mathgate.files import Json
 from mathgate.systems.api import ChatApi, Refused, count
-from mathgate.systems.chat import Completion, Json, Request
+from mathgate.systems.chat import Completion, Request
 from mathgate.systems.http import joined
 
 _API_VERSION = "2023-06-01"

@@ -9,7 +9,8 @@ from functools import partial
 from typing import Any, ClassVar
 
 from mathgate.errors import MathgateError, clip
-from mathgate.systems.chat import Completion, Json, Provider, Request, Target
+from mathgate.files import Json
+from mathgate.systems.chat import Completion, Provider, Request, Target
 from mathgate.systems.faults import CallFailed, RunStopped, Secrets
 from mathgate.systems.http import (
     RATE_LIMIT_WEIGHT,
@@ -42,6 +43,7 @@ class Refused(Exception):
 
 class ChatApi(Provider):
     is_billed = True
+    calls_tools = True
     default_url: ClassVar[str]
     key_variable: ClassVar[str]
 

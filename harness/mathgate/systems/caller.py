@@ -7,8 +7,9 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
 from contextlib import asynccontextmanager
 from typing import Any, Protocol, TypeVar
 
+from mathgate.files import Json
 from mathgate.specs.settings import Settings
-from mathgate.systems.chat import Completion, Json, Provider, Request, Target
+from mathgate.systems.chat import Completion, Provider, Request, Target
 from mathgate.systems.faults import CallFailed, RunStopped, Secrets
 from mathgate.systems.http import Http
 from mathgate.systems.providers import provider_of

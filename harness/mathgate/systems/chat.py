@@ -4,13 +4,14 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
+from mathgate.files import Json
 from mathgate.specs.settings import Settings
 from mathgate.systems.faults import Secrets
 from mathgate.systems.http import Http
 
-Json = dict[str, Any]
 CaseKey = tuple[str, str, int]
 """Suite, id and sample."""
+CANNOT_CALL_TOOLS = "cannot call tools. Serve it with vLLM or llama.cpp, and use openai/."
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Target:
     may_send_key: bool = True
     settings: Settings = field(default_factory=Settings, compare=False)
     loading: tuple[Any, ...] = ()
-    """What makes one loaded copy of a local model differ from another."""
+    """The settings that a provider is built with, so that suites which differ in them do not share one."""
 
     @property
     def name(self) -> str:
@@ -75,6 +76,7 @@ class Provider(ABC):
     is_local: ClassVar[bool] = False
     """Runs on this machine: its batches limit it instead of the concurrency cap, and one is loaded at a time."""
     is_billed: ClassVar[bool] = False
+    calls_tools: ClassVar[bool] = False
     is_worth_storing: ClassVar[bool] = True
 
     def __init__(self, target: Target, http: Http, secrets: Secrets) -> None:

@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING, Any
 
 from mathgate.errors import clip
-from mathgate.systems.chat import Json
+from mathgate.files import Json
 from mathgate.systems.faults import CallFailed, RunStopped, Secrets
 from mathgate.systems.http import (
     RATE_LIMIT_WEIGHT,

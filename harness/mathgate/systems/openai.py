@@ -3,8 +3,9 @@
 import json
 from typing import Any
 
+from mathgate.files import Json
 from mathgate.systems.api import ChatApi, Refused, count
-from mathgate.systems.chat import Completion, Json, Request
+from mathgate.systems.chat import Completion, Request
 from mathgate.systems.http import joined
 
 _FINISHES = {

@@ -4,10 +4,13 @@ from collections import defaultdict
 from pathlib import Path
 
 from mathgate.errors import MathgateError, clip
+from mathgate.files import Json
 from mathgate.specs.rows import column_name, read_rows
-from mathgate.systems.chat import Completion, Json, Provider, Request, Target
+from mathgate.systems.chat import Completion, Provider, Request, Target
 from mathgate.systems.faults import CallFailed, Secrets
 from mathgate.systems.http import Http
+
+_KEPT = ("suite", "sample", "response", "error", "finish", "finish_reason")
 
 
 class Replay(Provider):
@@ -45,6 +48,3 @@ class Replay(Provider):
             raise CallFailed(f"the recorded call failed: {row['error']}")
         finish = row.get("finish") or row.get("finish_reason")
         return Completion(row.get("response") or "", "length" if finish in ("length", "max_tokens") else "stop")
-
-
-_KEPT = ("suite", "sample", "response", "error", "finish", "finish_reason")

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping
 
 from mathgate.errors import MathgateError
+from mathgate.files import Json
 from mathgate.grading.audit import audit
 from mathgate.grading.verify import verify
 from mathgate.kinds.asking import request_for
@@ -13,11 +14,11 @@ from mathgate.kinds.generation import tables
 from mathgate.kinds.generation.measures import MEASURES, text_of
 from mathgate.kinds.generation.schema import GenerationItem, GenerationSpec, Wish
 from mathgate.kinds.generation.stream import INFRASTRUCTURE, facts_of
-from mathgate.kinds.measures import Breakdown, Measure, Rows, Table
+from mathgate.kinds.measures import Breakdowns, Measure, Rows, Table
 from mathgate.specs.settings import split_name
 from mathgate.specs.trust import require_trust
 from mathgate.systems.caller import Caller
-from mathgate.systems.chat import Json, Target
+from mathgate.systems.chat import Target
 from mathgate.systems.endpoint import Endpoint
 from mathgate.systems.faults import CallFailed, RunStopped
 from mathgate.systems.smoke.server import SmokeServer
@@ -25,6 +26,7 @@ from mathgate.systems.smoke.server import SmokeServer
 BUILT_IN = "built-in"
 GenerationCase = Case[GenerationSpec, GenerationItem]
 GenerationSuite = Suite[GenerationSpec]
+_CELL_METRICS = ("verified_yield", "yield_without_templates", "distinct_verified", "infrastructure_rate", "latency_p95")
 _OPINIONS = {"equal": "agrees", "different": "disagrees", "unresolved": "unresolved"}
 
 
@@ -147,7 +149,10 @@ class GenerationKind(Kind[GenerationSpec, GenerationItem]):
     def caveats(self, suite: GenerationSuite, rows: Mapping[str, Rows]) -> list[str]:
         return list(tables.caveats(suite, rows))
 
-    def tables(self, suite: GenerationSuite, rows: Mapping[str, Rows]) -> list[Table | Breakdown]:
+    def breakdowns(self, spec: GenerationSpec) -> Breakdowns:
+        return dict.fromkeys(("mode", "unit"), _CELL_METRICS)
+
+    def tables(self, suite: GenerationSuite, rows: Mapping[str, Rows]) -> list[Table]:
         return list(tables.tables(suite, rows))
 
 

@@ -15,6 +15,10 @@ def is_verified(row: Row) -> bool:
     return bool(row["outcome"] == "verified")
 
 
+def is_outage(row: Row) -> bool:
+    return bool(row["outcome"] == "error" or row.get("cause_class") == INFRASTRUCTURE)
+
+
 def text_of(question: str) -> str:
     """Copies are found by their text, since each gets a fresh id."""
     return "".join(question.split())
@@ -56,9 +60,7 @@ MEASURES: dict[str, Measure] = {
     ),
     "distinct_verified": Amount(distinct_verified),
     **{f"{outcome}_rate": outcome_rate(outcome) for outcome in ("warning", "rejected", "missing")},
-    "infrastructure_rate": Rate(
-        lambda row: row["outcome"] == "error" or row.get("cause_class") == INFRASTRUCTURE, counts_ungraded=True
-    ),
+    "infrastructure_rate": Rate(is_outage, counts_ungraded=True),
     "mathematical_failure_rate": Rate(lambda row: row.get("cause_class") == MATHEMATICS),
     "timeout_rate": Rate(lambda row: row.get("cause") == "timeout"),
     "refuted_verified": _count(lambda row: is_verified(row) and row.get("audit") == "refuted"),

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt
 
+from mathgate.files import Json
 from mathgate.specs.schema import Item, Spec, Text
 from mathgate.specs.settings import Listed
 from mathgate.specs.validation import Strict
-from mathgate.systems.chat import Json
 
 Mode = Literal["structural", "conceptual", "auto"]
 Difficulty = Literal["easy", "medium", "hard"]

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mathgate.errors import clip
-from mathgate.systems.chat import Json
+from mathgate.files import Json
 from mathgate.systems.endpoint import GATES, MAX_STREAM_BYTES, events
 
 INFRASTRUCTURE, MATHEMATICS, UNCHECKABLE = "infrastructure", "mathematics", "uncheckable"
 _VERDICTS = {"pass": "verified", "partial": "warning", "fail": "rejected"}
+_EVENT_SHAPES: dict[str, type[Any]] = {"result": list, "error": dict, "step": dict, "attempt": dict}
 _TEMPLATE, _TOPIC_GUARD = "deterministic-topic-generator", "deterministic-topic-guard"
 _OUTAGE_CODES = {"no_refs", "generation_failed", "sympy_error", "independent_resolve_error", "orchestrator", "rag"}
 _ENGINE_OUTAGE = re.compile(r"math-engine.*(fetch failed|\b5\d\d\b|timed? ?out)", re.DOTALL | re.IGNORECASE)
@@ -35,15 +36,14 @@ class Transcript:
     used_stored_intent: bool = False
 
     def take(self, name: str, data: Any) -> None:
-        if name == "result" and isinstance(data, list):
-            self.breaches += (
-                ["more than one result"] if self.problems is not None else [] if data else ["an empty result"]
-            )
-            self.problems = data
-        elif name in ("result", "error", "step", "attempt") and not isinstance(
-            data, dict if name != "result" else list
-        ):
+        if not isinstance(data, _EVENT_SHAPES.get(name, object)):
             self.breaches.append(f"a malformed {name} event")
+        elif name == "result":
+            if self.problems is not None:
+                self.breaches.append("more than one result")
+            elif not data:
+                self.breaches.append("an empty result")
+            self.problems = data
         elif name == "error":
             self.error = data
         elif name == "attempt":

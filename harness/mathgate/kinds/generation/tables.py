@@ -7,16 +7,16 @@ from statistics import median
 
 from mathgate.errors import clip
 from mathgate.kinds.base import Suite
-from mathgate.kinds.generation.measures import RAN, distinct_verified, is_verified, text_of
+from mathgate.kinds.generation.measures import RAN, distinct_verified, is_outage, is_verified, text_of
 from mathgate.kinds.generation.schema import GenerationSpec
 from mathgate.kinds.generation.stream import INFRASTRUCTURE
-from mathgate.kinds.measures import Breakdown, Code, Row, Rows, Table, grouped
+from mathgate.kinds.measures import Code, Row, Rows, Table, all_rows, grouped
 from mathgate.specs.settings import split_name
 from mathgate.systems.endpoint import GATES
 
 BySystem = Mapping[str, Rows]
 _SAMPLE_SIZE = 12
-_CELL_METRICS = ("verified_yield", "yield_without_templates", "distinct_verified", "infrastructure_rate", "latency_p95")
+_PLACE = ("System", "Case", "Repeat")
 _LIMITS = (
     "Verified is the server's opinion of itself. The audit checks only the problems whose task it can read, and "
     "unchecked does not mean right.",
@@ -37,7 +37,7 @@ def caveats(suite: Suite[GenerationSpec], rows: BySystem) -> Iterator[str]:
     for system, cases in rows.items():
         verified = [row for row in cases if is_verified(row)]
         delivered = [row for row in cases if "question" in row]
-        outages = sum(row.get("cause_class") == INFRASTRUCTURE or row["outcome"] == "error" for row in cases)
+        outages = sum(map(is_outage, cases))
         if refuted := sum(row["audit"] == "refuted" for row in verified):
             yield f"The audit refutes {refuted} of the {len(verified)} problems that {system} calls verified."
         if outages:
@@ -51,9 +51,7 @@ def caveats(suite: Suite[GenerationSpec], rows: BySystem) -> Iterator[str]:
             yield f"{count} of {system}'s streams break the protocol with {breach}."
 
 
-def tables(suite: Suite[GenerationSpec], rows: BySystem) -> Iterator[Table | Breakdown]:
-    yield Breakdown("mode", _CELL_METRICS)
-    yield Breakdown("unit", _CELL_METRICS)
+def tables(suite: Suite[GenerationSpec], rows: BySystem) -> Iterator[Table]:
     yield _gates(rows)
     yield from (_heat_map(system, cases) for system, cases in rows.items())
     yield from _audit(rows)
@@ -99,7 +97,7 @@ def _heat_map(system: str, cases: Rows) -> Table:
 
 def _audit(rows: BySystem) -> Iterator[Table]:
     statuses = ("confirmed", "refuted", "unchecked")
-    delivered = [row for cases in rows.values() for row in cases if "question" in row]
+    delivered = [row for row in all_rows(rows) if "question" in row]
     lines = [
         [*key, *(sum(row["audit"] == status for row in some) for status in statuses)]
         for key, some in grouped(delivered, lambda row: (row["system"], row["outcome"])).items()
@@ -131,17 +129,16 @@ def _origins(rows: BySystem) -> Table:
     for system, cases in rows.items():
         counts: Counter[tuple[str, str]] = Counter()
         for row in cases:
-            counts.update(("made by", row["generation_model"]) for _ in range("question" in row))
+            if "question" in row:
+                counts["made by", row["generation_model"]] += 1
             counts.update(("refined by", name) for name in dict.fromkeys(row.get("refined_by", ())))
             counts.update(
                 ("a step failed, in any attempt", code) for code in dict.fromkeys(row.get("step_failures", ()))
             )
-            counts.update(("used a stored learning goal", "") for _ in range(row.get("stored_intent", False)))
+            if row.get("stored_intent"):
+                counts["used a stored learning goal", ""] += 1
         lines += [[system, *key, count] for key, count in sorted(counts.items())]
     return Table("How the problems were made", ["System", "Fact", "Name", "Requests"], lines)
-
-
-_PLACE = ("System", "Case", "Repeat")
 
 
 def _place(row: Row) -> list[object]:
@@ -153,7 +150,7 @@ def _problem(row: Row) -> list[str]:
 
 
 def _shortfalls(suite: Suite[GenerationSpec], rows: BySystem) -> Iterator[Table]:
-    short = [row for cases in rows.values() for row in cases if not is_verified(row)]
+    short = [row for row in all_rows(rows) if not is_verified(row)]
     causes = grouped(short, lambda row: (row.get("cause_class", INFRASTRUCTURE), row.get("cause", "could not ask")))
     for (cause_class, cause), some in sorted(causes.items(), key=lambda entry: (entry[0][0], -len(entry[1]))):
         lines = [[*_place(row), row["outcome"], row["reason"], *_problem(row), _repeat(suite, row)] for row in some]
@@ -163,19 +160,10 @@ def _shortfalls(suite: Suite[GenerationSpec], rows: BySystem) -> Iterator[Table]
 
 def _repeat(suite: Suite[GenerationSpec], row: Row) -> Code:
     spec = suite.spec
-    words = ["mathgate", "run", f"{suite.path}::{row['id']}"]
     if spec.built_in:  # which makes its problem from the seed and the repeat
-        words = [
-            "mathgate",
-            "smoke",
-            "-k",
-            row["id"],
-            "--seed",
-            str(spec.seed),
-            "--mistakes",
-            str(spec.built_in.mistakes),
-        ]
-        return Code(shlex.join([*words, "--repeats", str(row["sample"] + 1)]))
+        options = f"--seed {spec.seed} --mistakes {spec.built_in.mistakes} --repeats {row['sample'] + 1}"
+        return Code(f"mathgate smoke -k {shlex.quote(row['id'])} {options}")
+    words = ["mathgate", "run", f"{suite.path}::{row['id']}"]
     words += ["--system", next(entry for entry in spec.system if split_name(entry)[0] == row["system"])]
     words += [word for header in spec.header for word in ("--header", header)]
     return Code(shlex.join([*words, "--repeats", "1"]))

@@ -54,7 +54,7 @@ def _asset(name: str) -> str:
 
 
 def _thresholds(report: Report, result: Result) -> list[float]:
-    gates = (d.gate for d in report.decisions if (d.suite, d.system) == (result.suite.name, result.system))
+    gates = (d.gate for d in report.decisions if d.is_about(result))
     return [gate.bound for gate in gates if gate.metric == result.suite.kind.headline and gate.field is None]
 
 

@@ -1,6 +1,6 @@
 """The `hf/` provider."""
 
-from mathgate.systems.chat import Completion, Provider, Request, Target
+from mathgate.systems.chat import CANNOT_CALL_TOOLS, Completion, Provider, Request, Target
 from mathgate.systems.faults import RunStopped, Secrets
 from mathgate.systems.http import Http
 from mathgate.systems.local.process import ModelProcess
@@ -20,9 +20,7 @@ class LocalChat(Provider):
 
     async def complete(self, request: Request) -> Completion:
         if request.tools:
-            raise RunStopped(
-                f"{self.target.model} cannot call tools. Serve it with vLLM or llama.cpp, and use openai/."
-            )
+            raise RunStopped(f"{self.target.model} {CANNOT_CALL_TOOLS}")
         task = {
             "messages": request.messages,
             "max_tokens": request.max_tokens or DEFAULT_MAX_TOKENS,

@@ -7,11 +7,11 @@ import threading
 from collections.abc import Callable
 from pkgutil import resolve_name
 from queue import SimpleQueue
-from typing import Any, Protocol
+from typing import Protocol
 
 from mathgate.errors import clip
+from mathgate.files import Json
 
-Json = dict[str, Any]
 Deliver = Callable[[int, Json], None]
 
 

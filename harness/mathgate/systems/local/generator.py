@@ -14,8 +14,9 @@ import torch
 import transformers
 from jinja2 import TemplateError
 
+from mathgate.files import Json
 from mathgate.systems.local.cache import make_roomy
-from mathgate.systems.local.child import Deliver, Json
+from mathgate.systems.local.child import Deliver
 from mathgate.systems.local.hardware import load
 
 _SHRINK_WHEN_FINISHED = 1 / 8

@@ -12,8 +12,8 @@ from itertools import count
 from pathlib import Path
 
 from mathgate.errors import clip, missing_extra
+from mathgate.files import Json
 from mathgate.specs.settings import Settings
-from mathgate.systems.chat import Json
 from mathgate.systems.faults import CallFailed, RunStopped
 
 _MOST_DEATHS_IN_A_ROW = 3

@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from mathgate.errors import MathgateError
+from mathgate.files import Json
 from mathgate.specs.settings import Settings
 from mathgate.systems.caller import Caller
-from mathgate.systems.chat import Json
 from mathgate.systems.faults import CallFailed
 from mathgate.systems.local.process import ModelProcess
 

@@ -6,7 +6,8 @@ from typing import Any
 import torch
 import transformers
 
-from mathgate.systems.local.child import Deliver, Json
+from mathgate.files import Json
+from mathgate.systems.local.child import Deliver
 from mathgate.systems.local.hardware import best_device, best_dtype, load
 
 _SEPARATOR = "\n\n"

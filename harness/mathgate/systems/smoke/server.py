@@ -9,7 +9,7 @@ from itertools import count
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from mathgate.systems.chat import Json
+from mathgate.files import Json
 from mathgate.systems.endpoint import GATES
 from mathgate.systems.smoke.problems import UNITS
 

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from mathgate.files import Json
 from mathgate.specs.tools import ToolSettings
 from mathgate.systems.caller import Caller
-from mathgate.systems.chat import Completion, Json, Request, Target
+from mathgate.systems.chat import Completion, Request, Target
 from mathgate.systems.faults import CallFailed
 from mathgate.systems.tools.loop import ADVICE, converse
 from mathgate.systems.tools.pool import Pool

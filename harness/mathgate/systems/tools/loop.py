@@ -4,9 +4,10 @@ import re
 from typing import Protocol
 
 from mathgate.errors import clip
+from mathgate.files import Json
 from mathgate.specs.tools import ToolSettings
 from mathgate.systems.tools.pool import Pool, Workspace
-from mathgate.systems.tools.server import Json, Result, ServerFailed
+from mathgate.systems.tools.server import Result, ServerFailed
 
 ADVICE = (
     "You have tools. Call them for real rather than writing out what a call would look like. In code, write powers "

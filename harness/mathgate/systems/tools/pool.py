@@ -8,9 +8,10 @@ from contextlib import asynccontextmanager, suppress
 from fnmatch import fnmatchcase
 
 from mathgate.errors import clip, suggestion
+from mathgate.files import Json
 from mathgate.specs.tools import ToolSettings
 from mathgate.systems.faults import RunStopped
-from mathgate.systems.tools.server import START_SECONDS, Json, Result, Server, ServerFailed
+from mathgate.systems.tools.server import START_SECONDS, Result, Server, ServerFailed
 
 SAGE_TOOLS = (
     "evaluate_sage",

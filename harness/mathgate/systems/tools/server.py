@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from mathgate.errors import clip
+from mathgate.files import Json
 from mathgate.specs.tools import ToolSettings
 from mathgate.systems.faults import CallFailed
 from mathgate.systems.tools.launch import command_line, environment, kept
 
-Json = dict[str, Any]
 START_SECONDS = 180
 _CONNECTION_CLOSED = -32000
 
