@@ -34,6 +34,20 @@ def test_a_tower_is_not_a_small_number(tower):
     assert verify("12", tower).status == "different"
 
 
+@pytest.mark.parametrize(
+    "response",
+    [
+        r"\frac{1\%}{" * 30 + "2" + "}" * 30,
+        r"\int_{" + "(" * 28 + "[0,1]" + r"\times[0,1])" * 28 + "} x dx",
+        r"\int_{" + "(" * 25 + "[0,1]" + ")^3" * 25 + "} x dx",
+        r"\int_0^1" + "".join(rf"\sum_{{{letter}=1}}^{{x}}" for letter in "abcfghjklmnpqrstuvw") + "x dx",
+    ],
+    ids=["percent", "box", "cube", "sums"],
+)
+def test_nesting_does_not_multiply_the_work(response):
+    assert not verify("1", response)
+
+
 def test_threads_agree_and_leave_the_precision_alone():
     pairs = [(r"10^{90}+\sqrt2", r"10^{90}+\sqrt3"), (r"\sqrt8", r"2\sqrt2"), (r"\sin 2x", r"2\sin x\cos x")] * 40
     before = flint.ctx.prec

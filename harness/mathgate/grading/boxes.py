@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from mathgate.grading.patterns import regex
+from mathgate.maths.lexer import closing_brace
 
 MAX_BOXES = 40
 _REACH = 150_000  # how far before the last box others are looked for
@@ -14,7 +15,6 @@ _BOX = regex(
 )
 _SPECIAL_TOKENS = regex(r"<\|(?:begin_of_box|box_start)\|>([^|]{0,2000})<\|(?:end_of_box|box_end)\|>")
 _END_TOKENS = regex(r"(?:\s?(?:</s>|<eos>|<end_of_turn>|<[|｜](?:im_end|eot_id|end(?!_of_box)[^<>]{0,20})[|｜]>))+$")
-_BRACES = regex(r"\\.|[{}]", re.DOTALL)
 _UNBRACED = regex(r"-?[0-9][^\s$]*|\\[A-Za-z][^$\n]{0,200}(?=\$)|[A-Za-z](?![A-Za-z ])|\([^()\n]{1,200}\)")
 _PLACEHOLDER = regex(
     r"(?:\s|\\[,;! ]|\\q?quad|\\[lc]?dots|\\(?:text|mathrm|phantom)|[{}<>\[\].?_~…])*+"
@@ -50,19 +50,6 @@ def visible(text: str) -> str:
     elif "<answer>" in text[position:]:  # the answer tag shows where the thinking stopped
         kept.append(text[text.index("<answer>", position) :])
     return "\n".join(kept)
-
-
-def closing_brace(text: str, start: int) -> int | None:
-    """The index of the brace that closes the group whose content begins at `start`."""
-    depth = 1
-    for found in _BRACES.finditer(text, start):
-        if found[0] == "{":
-            depth += 1
-        elif found[0] == "}":
-            depth -= 1
-            if depth == 0:
-                return found.start()
-    return None
 
 
 def find_boxes(text: str) -> list[Box]:

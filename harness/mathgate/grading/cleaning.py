@@ -69,7 +69,7 @@ def cleaned(text: str) -> str:
         text = re.sub(r"\\\\(?=[A-Za-z]{2}|[\\{}])", r"\\", text)
     if "\\u" in text:
         text = _UNICODE_ESCAPE.sub(lambda found: chr(int(found[1], 16)), text)
-    if text.count("=") > 0 and (name := _QUANTITY_NAME.match(text)) and "," not in text[name.end() :]:
+    if "=" in text and (name := _QUANTITY_NAME.match(text)) and "," not in text[name.end() :]:
         text = text[name.end() :]
     text = _without_remark(_LEAD_IN.sub(lambda found: "$" * found[0].count("$"), _with_parts_in_order(text)))
     for hint, pattern, replacement in _REWRITES:

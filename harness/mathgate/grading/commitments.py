@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from mathgate.grading.escapes import unescape
 from mathgate.grading.patterns import regex
 from mathgate.grading.prose import has_prose
 
@@ -15,7 +16,6 @@ _JSON_KEY = regex(
     r"""|(?P<bare>\[(?:[^\[\]]|\[[^\[\]]{0,400}\]){0,400}\]|[-+.\w/]+))""",
     re.IGNORECASE | re.DOTALL,
 )
-_JSON_ESCAPE = regex(r'\\(?:u([0-9a-fA-F]{4})|(["\\/])|n(?![a-z]))')
 _HASHES = regex(r"####(?!#)[ \t]*([^\n]{1,400})")
 _MARKS = r"[*_`}$\s]{0,8}"
 _PHRASE = regex(
@@ -78,10 +78,7 @@ def _in_json(text: str) -> Commitment | None:
         return None
     found = ([match for match in matches if match["key"].lower() != "result"] or matches)[-1]
     if found["double"] is not None:
-        # Models often leave LaTeX's backslashes single, so \f, \t and \b are kept as the commands that they start.
-        value = _JSON_ESCAPE.sub(
-            lambda escape: chr(int(escape[1], 16)) if escape[1] else escape[2] or " ", found["double"]
-        )
+        value = unescape(found["double"])
     else:
         value = found["single"] if found["single"] is not None else found["bare"].replace('"', "").replace("\\\\", "\\")
     return Commitment("" if value == "null" else value, found.end(), True, True)

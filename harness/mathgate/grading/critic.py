@@ -1,15 +1,13 @@
 """What a critic is asked, and how its reply is read."""
 
-import hashlib
 import re
 
 from mathgate.grading.boxes import last_box, visible
-from mathgate.grading.rubric import UnusableReply, json_objects
+from mathgate.grading.rubric import UnusableReply, json_objects, tag_for
 
 
 def critic_prompt(problem: str, steps: list[str]) -> str:
-    # The tag depends on the solution's hash, so the solution cannot contain it and close its own block.
-    tag = "step-" + hashlib.sha256("\0".join(steps).encode(errors="replace")).hexdigest()[:12]
+    tag = tag_for("step", "\0".join(steps))
     return "\n\n".join(
         [
             "Check a solution to a mathematics problem, one step at a time, and find the first step that is wrong: "

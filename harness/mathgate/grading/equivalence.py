@@ -37,6 +37,7 @@ from mathgate.maths.tree import (
     SetOperation,
     Symbol,
     integer,
+    is_set,
     substitute,
     walk,
 )
@@ -99,8 +100,7 @@ def _compare(gold: Node, answer: Node, context: Context) -> Finding:
 
 def _is_plain(node: Node) -> bool:
     """Whether it is a number or a fraction of two, with no structure to take apart."""
-    if type(node) is Neg:
-        node = node.operand
+    node = node.operand if type(node) is Neg else node
     return type(node) is Number or (type(node) is Div and type(node.numerator) is type(node.denominator) is Number)
 
 
@@ -151,14 +151,10 @@ def _other_sets(gold: Node, answer: Node, context: Context) -> Finding | None:
         finding = every((_compare(a, b, context) for a, b in parts), "their elements and conditions match")
         return finding or unresolved("the sets are described differently")
     for side, other in ((gold, answer), (answer, gold)):
-        if isinstance(side, SetBuilder | SetOperation) and not (isinstance(other, Number) or entries(other)):
-            return unresolved("a set is not one of intervals and points")
         if isinstance(side, SetBuilder | SetOperation):
-            return (
-                different("it is a different set")
-                if isinstance(other, Number)
-                else unresolved("a set is not one of intervals and points")
-            )
+            if isinstance(other, Number):
+                return different("it is a different set")
+            return unresolved("a set is not one of intervals and points")
     return None
 
 
@@ -170,7 +166,7 @@ def _in_order(ours: Sequence[Node], theirs: Sequence[Node], context: Context) ->
     return different(f"an entry does not match ({finding.why})") if finding.status == "different" else finding
 
 
-def _any_order(ours: list[Node], theirs: list[Node], context: Context, repeats_count: bool) -> Finding:
+def _any_order(ours: Sequence[Node], theirs: Sequence[Node], context: Context, repeats_count: bool) -> Finding:
     if repeats_count and len(ours) != len(theirs):
         return different(f"it has {len(theirs)} item(s) and the gold has {len(ours)}")
     left, doubt = list(theirs), None
@@ -200,14 +196,10 @@ def _any_order(ours: list[Node], theirs: list[Node], context: Context, repeats_c
     return different("it has an item that the gold lacks") if finding.status == "different" else finding
 
 
-def _is_set(node: Node) -> bool:
-    return isinstance(node, Bracketed) and node.brackets == "{}"
-
-
 def _collections(gold: Node, answer: Node, ours: list[Node], theirs: list[Node], context: Context) -> Finding:
     for side, other, swapped in ((gold, answer, False), (answer, gold, True)):
         named = as_assignment(side)
-        if named and (_is_set(named.value) or len(entries(named.value) or ()) > 2) and not as_assignment(other):
+        if named and (is_set(named.value) or len(entries(named.value) or ()) > 2) and not as_assignment(other):
             return _compare(other, named.value, context) if swapped else _compare(named.value, other, context)
     repeated = isinstance(gold, Listing) and gold.joiner == "or" and len(theirs) == 1
     if repeated and all(_compare(ours[0], other, context) for other in ours[1:]):
@@ -223,7 +215,7 @@ def _collections(gold: Node, answer: Node, ours: list[Node], theirs: list[Node],
     if len(ours) == len(theirs) > 1 and isinstance(gold, Listing) and context.question.wants_order:
         return _in_order(ours, theirs, context)
     ours, theirs = without_root_numbers(ours), without_root_numbers(theirs)
-    return _any_order(ours, theirs, context, repeats_count=not (_is_set(gold) and _is_set(answer)))
+    return _any_order(ours, theirs, context, repeats_count=not (is_set(gold) and is_set(answer)))
 
 
 def _list_against_tuple(
@@ -254,7 +246,7 @@ def _systems(gold: Node, answer: Node, context: Context) -> Finding:
     ours, theirs = assignments(gold), assignments(answer)
     if ours and theirs:
         a, b = ([Relation(("=",), tuple(named)) for named in side] for side in (ours, theirs))
-        return _any_order(list(a), list(b), context, repeats_count=True)
+        return _any_order(a, b, context, repeats_count=True)
     system, other = (ours, answer) if ours else (theirs, gold)
     assert system is not None
     values, items = [named.value for named in system], members(other)

@@ -11,6 +11,7 @@ from mathgate.maths.exact import TooMuchWork, Undecidable, Undefined
 from mathgate.maths.identity import variables
 from mathgate.maths.normalise import GREEK
 from mathgate.maths.tree import (
+    INFINITY,
     Add,
     Apply,
     Call,
@@ -24,11 +25,11 @@ from mathgate.maths.tree import (
     Symbol,
     substitute,
     symbols,
+    unsigned,
     walk,
 )
 from mathgate.maths.vocabulary import NAMES
 
-INFINITY = Symbol("infty")
 _NAMED_CONSTANTS = frozenset(("gamma", "phi", "varphi", "G", "Catalan"))
 _OTHER_SPELLINGS = {"I": "i", "E": "e", "varphi": "phi"}
 _ARBITRARY = regex(r"[cCkKABD](?:_[0-9])?")
@@ -45,7 +46,7 @@ def compare_expressions(gold: Node, answer: Node, context: Context) -> Finding:
         return equal("their values are the same by exact arithmetic")
     if type(gold) is type(answer) is Number and gold.places is answer.places is None and not context.tolerance:
         return different("their values differ by exact arithmetic")
-    if INFINITY in (_unsigned(gold), _unsigned(answer)):
+    if INFINITY in (unsigned(gold), unsigned(answer)):
         return different("only one of them is that infinity")
     finding = _values(gold, answer, context)
     if finding.status == "different" and not context.exact and nearly_by_inner_decimals(gold, answer, context):
@@ -75,10 +76,6 @@ def _values(gold: Node, answer: Node, context: Context) -> Finding:
 
 def _is_unknown_command(name: str) -> bool:
     return len(name) > 3 and name.isalpha() and name not in NAMES and name not in _OTHER_NAMES
-
-
-def _unsigned(node: Node) -> Node:
-    return node.operand if isinstance(node, Neg) else node
 
 
 def _constants(gold: Node, answer: Node, context: Context) -> Finding:
@@ -188,7 +185,7 @@ def _without_constant(node: Node, letters: str) -> Node | None:
     """The sum without its constant of integration, if it has one."""
     if isinstance(node, Add):
         for index, term in enumerate(node.terms):
-            constant = _unsigned(term)
+            constant = unsigned(term)
             if isinstance(constant, Symbol) and constant.name.removesuffix("_1") in tuple(letters):
                 rest = Add(node.terms[:index] + node.terms[index + 1 :])
                 names = variables(rest)

@@ -9,6 +9,8 @@ from mathgate.errors import clip
 from mathgate.grading.audit import algebra
 from mathgate.grading.audit.wording import Unchecked
 from mathgate.grading.boxes import last_box, visible
+from mathgate.grading.reading import read_or_none
+from mathgate.grading.spoken import WORD_VALUES
 from mathgate.grading.steps.arithmetic import ORDER
 from mathgate.grading.steps.knowledge import opaque
 from mathgate.grading.steps.points import FAULTS, Equation, Point, compiled, solutions
@@ -38,8 +40,7 @@ INSTRUCTION = (
 )
 _BLOCK = re.compile(r"<formal>((?:(?!<formal>).){0,3000}?)</formal>", re.DOTALL)
 _WANTED = re.compile(r"(?:\\text\{)?(?:find|wanted|solve for)\b:? *\}?:?(.*)", re.IGNORECASE)
-_COUNTS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-_NUMBER_WORDS = {word: n for n, word in enumerate(_COUNTS)} | {"twice": 2, "half": 2, "double": 2, "dice": 6, "die": 6}
+_NUMBER_WORDS = WORD_VALUES | {"twice": 2, "half": 2, "double": 2, "dice": 6, "die": 6}
 _CONSTANTS: dict[str, Node] = {"e": Symbol("const e"), "i": Symbol("const i")}
 _WORK = 1_500_000
 _MOST_EQUATIONS = 12
@@ -116,7 +117,7 @@ def _only_states_answer(
         return False
     if any(isinstance(node, Call) and node.name in ("binomial", "factorial") for node in nodes) and numbers & given:
         return False
-    stated = [tree for answer in answers if (tree := _tree(answer))]
+    stated = [tree for answer in answers if answer and (tree := read_or_none(answer))]
     if is_direct and (literal(formula) or formula in stated):
         return True
     # 5050 + 100 - 100 uses the problem's number, but only to hide the answer.
@@ -133,13 +134,6 @@ def _numbers_in(question: str) -> Iterator[Fraction]:
     yield from (
         Fraction(_NUMBER_WORDS[word]) for word in re.findall("[a-z]+", question.lower()) if word in _NUMBER_WORDS
     )
-
-
-def _tree(text: str | None) -> Node | None:
-    try:
-        return parse(text) if text else None
-    except ParseError:
-        return None
 
 
 def _values(conditions: list[Relation], wanted: list[Node], gold: str) -> tuple[list[str], bool]:
@@ -187,7 +181,7 @@ def _without_conditions(quantity: Node, gold: str, work: Work) -> list[str]:
 
     if not unknowns(quantity):
         return [_written(value_of(quantity, work))]
-    expected = _tree(gold)
+    expected = read_or_none(gold)
     finding = expected and identity(quantity, substitute(expected, _CONSTANTS), work)
     if not finding or finding.status == "unchecked":
         raise Undecidable("it leaves a variable free")

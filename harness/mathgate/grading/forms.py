@@ -22,13 +22,13 @@ from mathgate.maths.tree import (
     Neg,
     Node,
     Number,
-    PlusMinus,
     Pow,
     Quantity,
     Ratio,
     Relation,
     Series,
     Symbol,
+    unsigned,
     walk,
 )
 
@@ -81,18 +81,14 @@ def _values(node: Node) -> Iterator[Node]:
             yield node
 
 
-def _unsigned(node: Node) -> Node:
-    return _unsigned(node.operand) if isinstance(node, Neg | PlusMinus) else node
-
-
 def _whole(node: Node) -> int | None:
-    node = _unsigned(node)
+    node = unsigned(node)
     return int(node.value) if isinstance(node, Number) and node.places is None and node.value.denominator == 1 else None
 
 
 def _factors(node: Node) -> Iterator[Node]:
     """The bases of a product or quotient of whole powers."""
-    match _unsigned(node):
+    match unsigned(node):
         case Mul(parts):
             for part in parts:
                 yield from _factors(part)
@@ -131,7 +127,7 @@ def _terms(node: Node) -> list[Node]:
 
 def _expanded(node: Node) -> str | None:
     terms = _terms(node)
-    for term in map(_unsigned, terms):
+    for term in map(unsigned, terms):
         top = term.numerator if isinstance(term, Div) and variables(term.denominator) else term
         sums = [part for part in _factors(top) if isinstance(part, Add) and (variables(part) or not variables(node))]
         if sums and not (isinstance(term, Div) and sums == [term.numerator] and not _expanded(term.numerator)):
@@ -150,7 +146,7 @@ def _expanded(node: Node) -> str | None:
 
 
 def _lowest_terms(node: Node) -> str | None:
-    node = _unsigned(node)
+    node = unsigned(node)
     if isinstance(node, Number):
         return "it is a decimal" if node.value.denominator != 1 else None
     if isinstance(node, Ratio):

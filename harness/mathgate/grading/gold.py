@@ -12,7 +12,7 @@ from mathgate.grading.choices import Choice, gold_choice
 from mathgate.grading.extraction import extract_answer
 from mathgate.grading.prose import has_prose, mentions, sentences
 from mathgate.grading.questions import Question
-from mathgate.grading.reading import plain, read, read_numeral
+from mathgate.grading.reading import plain, read, read_numeral, read_or_none
 from mathgate.grading.wording import as_formula, is_wordy, truth_of
 from mathgate.maths.parser import ParseError
 from mathgate.maths.tree import Node
@@ -58,7 +58,7 @@ def read_gold(text: str, question: Question) -> Gold:
             text = found.text if found.has_value and not gold_choice(found.passage, question) else found.passage
     if any(map(str.isalpha, text[:400])):
         if choice := gold_choice(text, question):
-            return Gold(text, _tree(text), choice=choice)
+            return Gold(text, read_or_none(text), choice=choice)
         if formula := as_formula(text):
             return Gold(text, read(formula))
         if (truth := truth_of(text)) is not None:
@@ -74,18 +74,11 @@ def read_gold(text: str, question: Question) -> Gold:
     parts = sentences(text)
     values = [value for value in mentions(parts[-1]) if any(map(str.isdigit, value.text))] if parts else []
     found = extract_answer(text) if len(values) == 1 and len(parts) == 1 else None
-    if found and found.has_value and (tree := _tree(found.text)):
+    if found and found.has_value and (tree := read_or_none(found.text)):
         after = parts[0][values[0].end :].split()
         if len(after) <= 4 and not {"is", "are", "has", "does"}.intersection(after):
             return Gold(found.text, tree)
     return Gold(text)
-
-
-def _tree(text: str) -> Node | None:
-    try:
-        return read(text)
-    except ParseError:
-        return None
 
 
 def gold_problem(gold: GoldValue, question: str | None = None) -> str | None:

@@ -9,11 +9,12 @@ import mpmath
 
 from mathgate.errors import MathgateError
 from mathgate.grading.final_expression import extract_answer
+from mathgate.grading.verdict import Status
 from mathgate.maths.balls import is_calculus, rational
 from mathgate.maths.evaluate import DEFAULT_BUDGET, Evaluation, check_options, evaluate, evaluate_tree
 from mathgate.maths.precision import Unevaluable
 from mathgate.maths.reading import Elliptic, read_sides
-from mathgate.maths.tree import Neg, Node, Number, Symbol, walk
+from mathgate.maths.tree import INFINITY, Node, Number, unsigned, walk
 
 __all__ = ["Mark", "Options", "Reference", "Score", "check_reference", "closed_reference", "extract_answer", "score"]
 
@@ -22,7 +23,6 @@ _MOST_DIGITS = 1000
 # A decimal with fewer significant digits than this, such as 0.25, is meant exactly.
 _ROUNDED_FROM = 6
 _DECIMAL = re.compile(r"[+-]?(?P<digits>[0-9]*\.[0-9]+)(?:[eE][+-]?[0-9]{1,6})?")
-_INFINITIES = (Symbol("infty"), Neg(Symbol("infty")))
 # A context of our own, so that mpmath's global precision is neither read nor changed.
 _MP = mpmath.MPContext()
 _MP.dps = _MOST_DIGITS + 20
@@ -67,7 +67,7 @@ class Reference:
 
 @dataclass(frozen=True)
 class Mark:
-    status: Literal["equal", "different", "unresolved"]
+    status: Status
     reason: str
 
 
@@ -194,7 +194,7 @@ def _score(answer: str, tree: Node, reference: Reference, options: Options) -> S
     fault = _fault(tree)
     if reference.value is None:
         return _both(answer, Mark("unresolved", reference.reason))
-    if tree in _INFINITIES:
+    if unsigned(tree) == INFINITY:
         return _both(answer, Mark("different", "The answer is infinite, but the integral is not."))
     # Numerals of n digits in all can be fitted to about n digits of anything, so the comparison goes further.
     numerals = [_significant(node) for node in walk(tree) if isinstance(node, Number)]
@@ -242,6 +242,6 @@ def _cleo(given: _Known, wanted: _Known, tolerance: float) -> Mark:
     if gap - error > allowed:
         return Mark("different", f"The error is {_text(gap, 3)}, more than the {_text(allowed, 3)} allowed.")
     if gap <= allowed or not error > allowed / 100:
-        status: Literal["equal", "different"] = "equal" if gap <= allowed else "different"
+        status: Status = "equal" if gap <= allowed else "different"
         return Mark(status, f"The error is {_text(gap, 3)}; {_text(allowed, 3)} is allowed.")
     return Mark("unresolved", "Too few digits are known to tell whether the error is within the tolerance.")

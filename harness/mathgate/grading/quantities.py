@@ -51,7 +51,7 @@ def _measure(node: Node) -> _Measure:
     match node:
         case Quantity(value, text):
             inner, unit = _measure(value), read_unit(text)
-            if any(name in ("celsius", "fahrenheit") for name, _ in unit.dimension):
+            if _is_temperature(unit.dimension):
                 return _Measure(inner.value, None, unit)
             return _Measure(inner.value, _DEGREE if unit.degrees else inner.sign, unit)
         case Add((Quantity() as first, Quantity() as second)):
@@ -63,10 +63,12 @@ def _measure(node: Node) -> _Measure:
             return _Measure(value, sign)
         case Neg(operand) if (inner := _measure(operand)).sign:
             return replace(inner, value=Neg(inner.value))
-        case Div(top, bottom) if (inner := _measure(bottom)).sign and _measure(top).sign is None:
-            return replace(inner, value=Div(top, inner.value))  # 100/3% is a third
-        case Div(top, bottom) if (inner := _measure(top)).sign and _measure(bottom).sign is None:
-            return replace(inner, value=Div(inner.value, bottom))
+        case Div(top, bottom):
+            above, below = _measure(top), _measure(bottom)
+            if below.sign and not above.sign:
+                return replace(below, value=Div(top, below.value))  # 100/3% is a third
+            if above.sign and not below.sign:
+                return replace(above, value=Div(above.value, bottom))
     return _Measure(node)
 
 
@@ -77,8 +79,13 @@ def _conflict(ours: _Measure, theirs: _Measure) -> bool:
     if a and b:
         return a != b and not _is_rate_of(a, b) and not _is_rate_of(b, a)
     marked = ours.sign or theirs.sign
-    temperature = any(name in ("celsius", "fahrenheit") for name, _ in a | b)
-    return bool(marked and (a or b) and not (marked == _DEGREE and temperature) and min(n for _, n in a | b) > 0)
+    if not marked or not (a or b) or (marked == _DEGREE and _is_temperature(a | b)):
+        return False
+    return min(power for _, power in a | b) > 0  # 5% per year is still 5%
+
+
+def _is_temperature(dimension: frozenset[tuple[str, int]]) -> bool:
+    return any(name in ("celsius", "fahrenheit") for name, _ in dimension)
 
 
 def _is_rate_of(rate: frozenset[tuple[str, int]], amount: frozenset[tuple[str, int]]) -> bool:

@@ -4,11 +4,11 @@ import re
 from functools import cached_property
 
 from mathgate.grading.patterns import regex
+from mathgate.grading.spoken import WORD_VALUES
 
 MAX_CHARACTERS = 20_000
 
-_COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10}
-_COUNTS |= {"一": 1, "两": 2, "二": 2, "三": 3, "四": 4, "五": 5}
+_COUNTS = WORD_VALUES | {"一": 1, "两": 2, "二": 2, "三": 3, "四": 4, "五": 5}
 _COUNT = rf"\$?([0-9]{{1,2}}|{'|'.join(_COUNTS)})\$?"
 _PLACES = regex(
     rf"{_COUNT}[ -](?:decimal(?:s|[ -]places?|[ -]digits?|[ -]points?)|d\.?p\b"
@@ -103,4 +103,4 @@ class Question:
 
 
 def _count(word: str) -> int:
-    return _COUNTS.get(word) or int(word)
+    return _COUNTS[word] if word in _COUNTS else int(word)

@@ -99,6 +99,13 @@ def read(text: str) -> Node:
     return parse(rescued)
 
 
+def read_or_none(text: str) -> Node | None:
+    try:
+        return read(text)
+    except ParseError:
+        return None
+
+
 def _without_words(text: str) -> str | None:
     """The mathematics of a phrase such as "only x = 0" or "The area is 5", when the words change nothing."""
     bare = " ".join(_TEXT.sub(r" \1 ", text).replace("\\ ", " ").replace("$", " ").split())

@@ -7,10 +7,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from mathgate.grading.expressions import INFINITY, compare_expressions
+from mathgate.grading.expressions import compare_expressions
 from mathgate.grading.verdict import Context, Finding, different, equal, unresolved
 from mathgate.maths.identity import exact_value, generic_point, real_value, variables
 from mathgate.maths.tree import (
+    INFINITY,
     Add,
     Bracketed,
     Call,
@@ -27,6 +28,7 @@ from mathgate.maths.tree import (
     SetOperation,
     Symbol,
     integer,
+    minus,
     substitute,
 )
 
@@ -178,11 +180,11 @@ class _Reader:
             if isinstance(left, Call) and left.name == "abs" and operator not in ("=", "!="):
                 sides = self.link(operator, left.args[0], right), self.link(FLIPPED[operator], left.args[0], Neg(right))
                 return _Combined("all" if operator[0] == "<" else "any", sides)
-        return self.linear(operator, Add((left, Neg(right))), name)
+        return self.linear(operator, minus(left, right), name)
 
     def linear(self, operator: str, difference: Node, name: str) -> _Region:
         at_zero, at_one = (substitute(difference, {name: integer(value)}) for value in (0, 1))
-        slope = Add((at_one, Neg(at_zero)))
+        slope = minus(at_one, at_zero)
         if variables(slope) or not compare_expressions(
             difference, Add((Mul((slope, Symbol(name))), at_zero)), self.context
         ):

@@ -14,11 +14,11 @@ from mathgate.maths.tree import (
     Derivative,
     Div,
     Mul,
-    Neg,
     Node,
     Relation,
     Symbol,
     integer,
+    minus,
     substitute,
 )
 
@@ -51,10 +51,6 @@ def as_assignment(node: Node) -> Assignment | None:
     return Assignment(right, left) if is_label(right) and not variables(left) else None
 
 
-def _difference(left: Node, right: Node) -> Node:
-    return Add((left, Neg(right)))
-
-
 def _elsewhere(node: Node) -> Node:
     """The same expression at a second, independent point."""
     return substitute(node, {name: Symbol(name + "*") for name in variables(node)})
@@ -81,7 +77,7 @@ def compare_relations(gold: Relation, answer: Relation, context: Context) -> Fin
         return unresolved("the relations are not equations or inequalities")
     if operators[0] not in (operators[1], FLIPPED[operators[1]]):
         return different("they are different kinds of relation")
-    ours, theirs = _difference(*gold.operands), _difference(*answer.operands)
+    ours, theirs = minus(*gold.operands), minus(*answer.operands)
     if not variables(ours, theirs):
         return _chains(gold, answer, context)
     finding = _proportional(ours, theirs, context)
@@ -104,7 +100,7 @@ def compare_relations(gold: Relation, answer: Relation, context: Context) -> Fin
 
 def solved_for_y(equation: Relation, context: Context) -> Node | None:
     """The function that an equation in x and y defines, when it is linear in y."""
-    difference = _difference(*equation.operands)
+    difference = minus(*equation.operands)
     return _solved_for(difference, context).get("y") if variables(difference) == {"x", "y"} else None
 
 
@@ -114,10 +110,10 @@ def _solved_for(difference: Node, context: Context) -> dict[str, Node]:
     for name in sorted(variables(difference))[:4]:
         # 2 and 3 rather than 0 and 1, which are so often poles.
         at_two, at_three = (substitute(difference, {name: integer(value)}) for value in (2, 3))
-        slope = _difference(at_three, at_two)
-        line = Add((at_two, Mul((slope, _difference(Symbol(name), integer(2))))))
+        slope = minus(at_three, at_two)
+        line = Add((at_two, Mul((slope, minus(Symbol(name), integer(2))))))
         if same_value(difference, line, context) and not same_value(slope, integer(0), context):
-            solutions[name] = _difference(integer(2), Div(at_two, slope))
+            solutions[name] = minus(integer(2), Div(at_two, slope))
     return solutions
 
 
@@ -159,7 +155,7 @@ def _congruences(gold: Relation, answer: Relation, context: Context) -> Finding:
     for ours, theirs in ((gold.modulus, answer.modulus), (gold.operands[0], answer.operands[0])):
         if Symbol("?") not in (ours, theirs) and not (finding := compare_expressions(ours, theirs, context)):
             return finding
-    gap = _difference(gold.operands[1], answer.operands[1])
+    gap = minus(gold.operands[1], answer.operands[1])
     if variables(gap, gold.modulus):
         return same_value(gap, integer(0), context) or unresolved("the residues have variables")
     if exact_value(Call("mod", (gap, gold.modulus)), context.work) == 0:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from mathgate.grading.verdict import Context, Finding, different, equal
 from mathgate.maths.exact import Undecidable, Undefined
-from mathgate.maths.identity import exact_value, generic_point, real_value, variables
-from mathgate.maths.tree import Mul, Neg, Node, Number, Pow, integer, walk
+from mathgate.maths.identity import Point, exact_value, generic_point, real_value, variables
+from mathgate.maths.tree import Mul, Neg, Node, Number, Pow, integer, unsigned, walk
 
 ANSWER_DIGITS = 6
 GOLD_DIGITS = 3
@@ -23,7 +23,7 @@ class Decimal(NamedTuple):
     @property
     def digits(self) -> int:
         count = int(abs(self.value) / self.step)
-        return len(str(count)) if 0 < count < 10**_MAX_DIGITS else 0 if count == 0 else _MAX_DIGITS
+        return _MAX_DIGITS if count.bit_length() > 3 * _MAX_DIGITS else len(str(count).lstrip("0"))
 
     def rounds(self, value: Fraction) -> bool:
         return 2 * abs(value - self.value) <= self.step
@@ -69,7 +69,7 @@ def rounded_match(gold: Node, answer: Node, context: Context) -> Finding | None:
     """Whether two unequal constants match as roundings."""
     gold_decimal, answer_decimal = as_decimal(gold, context), as_decimal(answer, context)
     question = context.question
-    whole = isinstance(answer.operand if isinstance(answer, Neg) else answer, Number)
+    whole = isinstance(unsigned(answer), Number)
     if not (gold_decimal or answer_decimal or (whole and not isinstance(gold, Number) and question.places is not None)):
         return None
     bits = 256 + 4 * max((decimal.digits for decimal in (gold_decimal, answer_decimal) if decimal), default=0)
@@ -123,23 +123,24 @@ def nearly_by_inner_decimals(gold: Node, answer: Node, context: Context) -> bool
     decimals = (as_decimal(part, context) for part in inner if type(part) is Number)
     if not any(decimal and decimal.digits >= ANSWER_DIGITS for decimal in decimals):
         return False
-    from mathgate.maths.numeric import approximate
-
-    point = generic_point(variables(gold, answer), 0)
     try:
-        (a, b), (c, d) = (approximate(node, point, context.work, 128) for node in (gold, answer))
+        error = _squared_error(gold, answer, generic_point(variables(gold, answer), 0), context)
     except (Undecidable, Undefined):
         return False
-    return 0 < (a - c) ** 2 + (b - d) ** 2 < (a * a + b * b) / 10 ** (2 * ANSWER_DIGITS - 2)
+    return 0 < error < Fraction(1, 10 ** (2 * ANSWER_DIGITS - 2))
 
 
 def within_tolerance(gold: Node, answer: Node, context: Context) -> Finding | None:
     if not context.tolerance:
         return None
-    from mathgate.maths.numeric import approximate
-
-    (a, b), (c, d) = (approximate(node, {}, context.work, 128) for node in (gold, answer))
-    allowed = Fraction(str(context.tolerance)) ** 2 * (a * a + b * b or 1)
-    if (a - c) ** 2 + (b - d) ** 2 <= allowed:
+    if _squared_error(gold, answer, {}, context) <= Fraction(str(context.tolerance)) ** 2:
         return equal(f"it is within the relative tolerance of {context.tolerance:g}")
     return different(f"it is outside the relative tolerance of {context.tolerance:g}")
+
+
+def _squared_error(gold: Node, answer: Node, point: Point, context: Context) -> Fraction:
+    """Relative to the gold, unless that is zero. Squaring keeps it rational for complex values."""
+    from mathgate.maths.numeric import approximate
+
+    (a, b), (c, d) = (approximate(node, point, context.work, 128) for node in (gold, answer))
+    return ((a - c) ** 2 + (b - d) ** 2) / (a * a + b * b or 1)

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from mathgate.grading.boxes import visible
+
 CRITERIA = {
     "equivalence": "the candidate has exactly the integral's value (5: certainly; 3: plausibly; 0: certainly not)",
     "constants_and_branches": "every constant, sign and branch of a many-valued function is right",
@@ -52,9 +54,13 @@ def integral_prompt(question: str | None, integral: str, references: list[str], 
     )
 
 
+def tag_for(name: str, text: str) -> str:
+    """A tag to fence the text with. It depends on the text's hash, so the text cannot hold it and close the fence."""
+    return f"{name}-{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:16]}"
+
+
 def _prompt(task: str, facts: Mapping[str, str | None], candidate: str, shape: str) -> str:
-    # The tag depends on the candidate's hash, so the candidate cannot contain it and close its own block.
-    tag = "candidate-" + hashlib.sha256(candidate.encode(errors="replace")).hexdigest()[:16]
+    tag = tag_for("candidate", candidate)
     return "\n\n".join(
         [
             task,
@@ -87,8 +93,7 @@ def read_integral_ruling(reply: str) -> Ruling:
 
 
 def _last_object(reply: str, keys: tuple[str, ...]) -> dict[str, Any]:
-    spoken = reply.rpartition("</think>")[2].partition("<think>")[0]
-    candidates = [found for found in json_objects(spoken) if any(key in found for key in keys)]
+    candidates = [found for found in json_objects(visible(reply)) if any(key in found for key in keys)]
     if not candidates:
         raise UnusableReply(f"it has no JSON object with {keys[0]!r}")
     return candidates[-1]

@@ -1,6 +1,5 @@
 """Rewrites that bring the many ways of writing several values to a few."""
 
-from fractions import Fraction
 from itertools import product
 
 from mathgate.grading.relations import as_assignment, is_label
@@ -19,6 +18,7 @@ from mathgate.maths.tree import (
     Relation,
     Symbol,
     integer,
+    is_set,
     map_children,
     substitute,
     symbols,
@@ -34,8 +34,8 @@ def members(node: Node) -> list[Node]:
     """The values that a list, set or plus-or-minus stands for; of anything else, itself."""
     if isinstance(node, Listing) and not is_system(node):
         items = _filled_in(list(node.items))
-        found = [member for item in items for member in ([item] if _is_set(item) else members(item))]
-    elif isinstance(node, Bracketed) and node.brackets == "{}":
+        found = [member for item in items for member in ([item] if is_set(item) else members(item))]
+    elif isinstance(node, Bracketed) and is_set(node):
         found = [member for item in _filled_in(list(node.items)) for member in _either_sign(item)]
     else:
         found = _either_sign(node)
@@ -44,12 +44,8 @@ def members(node: Node) -> list[Node]:
     return found
 
 
-def _is_set(node: Node) -> bool:
-    return isinstance(node, Bracketed) and node.brackets == "{}"
-
-
 def _either_sign(node: Node) -> list[Node]:
-    if isinstance(node, Number | Symbol) or _is_set(node):
+    if isinstance(node, Number | Symbol) or is_set(node):
         return [node]
     signs = [part for part in walk(node) if type(part) is PlusMinus]
     if not signs:
@@ -85,7 +81,7 @@ def _filled_in(items: list[Node]) -> list[Node]:
     run = range(values[0], values[-1] + step, step)
     if not 0 < len(run) <= MAX_ITEMS or run[-1] != values[-1] or list(run[: len(values) - 1]) != values[:-1]:
         return items
-    return [Number(Fraction(value)) for value in run]
+    return [integer(value) for value in run]
 
 
 def is_system(node: Node) -> bool:
@@ -139,7 +135,7 @@ def _tidy_relation(node: Relation) -> Node:
     if operators == ("equiv",) and not node.modulus:
         return Relation(("=",), operands)
     if node.modulus or not {"=", "approx"}.issuperset(operators):
-        if operators == ("in",) and _is_set(operands[1]):
+        if operators == ("in",) and is_set(operands[1]):
             return Relation(("=",), operands)
         return node
     if len(parts := _unchained(node)) > 1:
@@ -161,11 +157,11 @@ def _spread(node: Node) -> Node:
     """A scalar multiple of a matrix or vector, with the scalar taken inside."""
     match node:
         case Neg(inner) if _is_array(array := _spread(inner)):
-            return _scaled(array, Neg(Number(Fraction(1))))
+            return _scaled(array, Neg(integer(1)))
         case Mul((*scalars, last)) if _is_array(last) and not any(map(_is_array, scalars)):
             return _scaled(last, Mul(tuple(scalars)))
         case Div(top, bottom) if _is_array(array := _spread(top)):
-            return _scaled(array, Div(Number(Fraction(1)), bottom))
+            return _scaled(array, Div(integer(1), bottom))
         case Add(terms) if isinstance(terms[0], Matrix | Mul) and isinstance(_spread(terms[0]), Matrix):
             return _matrix_sum([_spread(term) for term in terms]) or node
     return node

@@ -7,9 +7,9 @@ from mathgate.grading.units import PARTS, SCALES
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_VALUES = {word: value for value, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())}
-_VALUES |= {word: 20 + 10 * index for index, word in enumerate(_TENS.split(" "))}
-_WORD = "(?:" + "|".join(sorted(_VALUES, key=len, reverse=True)) + r")\b"
+WORD_VALUES = {word: value for value, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())}
+WORD_VALUES |= {word: 20 + 10 * index for index, word in enumerate(_TENS.split(" "))}
+_WORD = "(?:" + "|".join(sorted(WORD_VALUES, key=len, reverse=True)) + r")\b"
 _SCALE = r"(?:hundred|thousand|million|billion|dozen)\b"
 _PART = "(?:" + "|".join(PARTS) + r")s?\b"
 NUMBER_WORDS = regex(
@@ -44,17 +44,7 @@ _OPERATIONS = [
     )
 ]
 _EASTERN_DIGITS = "零一二三四五六七八九"
-_EASTERN_SIZES = {
-    "十": 10,
-    "百": 100,
-    "千": 1000,
-    "万": 10**4,
-    "亿": 10**8,
-    "백": 100,
-    "천": 1000,
-    "만": 10**4,
-    "억": 10**8,
-}
+_EASTERN_SIZES = SCALES | {"十": 10, "百": 100, "千": 1000, "백": 100}
 _EASTERN_NUMBER = regex(
     r"(?:^|(?<=[是为：之]))[一二两三四五六七八九十零](?:[十百千万亿零]+[一二两三四五六七八九]?){0,6}(?=分之|[个。，.]|$)"
     r"|(?<![0-9.])(?:[0-9]{1,4}[百千万亿백천만억] ?){1,4}[0-9]{1,4}(?:[百千万백천만](?![米克])|(?![0-9.]))"
@@ -101,10 +91,10 @@ def as_digits(found: re.Match[str]) -> str:
     """The numeral for a match of NUMBER_WORDS, or the same words when they spell no single number."""
     total = current = 0
     for word in re.split("[ -]", found["whole"].casefold()):
-        if word in _VALUES:
-            if current % 100 and (current % 10 or current % 100 < 20 or _VALUES[word] > 9):
+        if word in WORD_VALUES:
+            if current % 100 and (current % 10 or current % 100 < 20 or WORD_VALUES[word] > 9):
                 return found[0]
-            current += _VALUES[word]
+            current += WORD_VALUES[word]
         elif word in ("hundred", "dozen"):
             current *= SCALES[word]
         elif word in SCALES:

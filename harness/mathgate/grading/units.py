@@ -106,7 +106,7 @@ def read_unit(text: str) -> Unit:
         word, _, raised = part.partition("^")
         lowered = word.lower()
         known = lookup(word) if word != "in" or index + 1 == len(parts) or parts[index + 1] == "/" else None
-        if known and not (nouns and sign > 0 and len(nouns) > 1):
+        if known and not (sign > 0 and len(nouns) > 1):  # after several nouns it describes them
             after = parts[index + 1] if index + 1 < len(parts) else ""
             written = int(raised) if raised.lstrip("-").isdigit() else {"squared": 2, "cubed": 3}.get(after, 1)
             exponent, power = sign * power * written, 1

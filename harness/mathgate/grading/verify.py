@@ -14,11 +14,11 @@ from mathgate.grading.gold import Gold, GoldValue, gold_problem, gold_text, read
 from mathgate.grading.patterns import regex
 from mathgate.grading.prose import is_refusal
 from mathgate.grading.questions import Question
-from mathgate.grading.reading import currency, other_readings, read, same_text
+from mathgate.grading.reading import currency, other_readings, read, read_or_none, same_text
 from mathgate.grading.verdict import Context, Finding, Verdict, different, equal, unresolved
 from mathgate.grading.wording import as_formula, compare_clocks, compare_truth, compare_words, is_wordy, truth_of
 from mathgate.maths.parser import ParseError
-from mathgate.maths.tree import Bracketed, Listing, Neg, Node, Number, Symbol
+from mathgate.maths.tree import Listing, Node, Number, Symbol, is_set, unsigned
 
 __all__ = ["FORMS", "Extraction", "Verdict", "extract_answer", "gold_problem", "last_box", "verify"]
 
@@ -50,7 +50,7 @@ def verify(
     text = gold_text(gold)
     if not text:
         raise MathgateError("The gold is empty. Give the expected answer.")
-    response = "" if response is None else response if isinstance(response, str) else _as_response(response)
+    response = _as_text(response)
     context = Context(Question(question), rounding, tolerance)
     answer = extract_answer(response, question)
     if form is None and text == response.strip() and (answer is None or answer.text != text):
@@ -79,7 +79,9 @@ def _check_arguments(question: object, rounding: object, tolerance: object) -> N
         raise MathgateError(f"tolerance is a relative error, such as 0.001, not {tolerance!r}.")
 
 
-def _as_response(response: object) -> str:
+def _as_text(response: object) -> str:
+    if isinstance(response, str | None):
+        return response or ""
     if isinstance(response, int | float):
         return gold_text(response)
     raise MathgateError(f"The response must be text, not {type(response).__name__}.")
@@ -135,10 +137,7 @@ def _grade(gold: Gold, answer: Extraction, context: Context, form: str | None) -
 
 
 def _tree(text: str) -> Node | None:
-    try:
-        return None if is_wordy(text) else read(text)
-    except ParseError:
-        return None
+    return None if is_wordy(text) else read_or_none(text)
 
 
 def _values(gold: Gold, answer: Extraction, context: Context, form: str | None) -> Finding:
@@ -194,7 +193,7 @@ def _other_pairs(gold: Gold, answer: Extraction, tree: Node | None, question: Qu
             yield reading, given
     if (picked := as_choice(answer.text, question)) and picked.rest and (content := _tree(picked.rest)):
         yield gold.tree, content
-    several = isinstance(gold.tree, Listing) or (isinstance(gold.tree, Bracketed) and gold.tree.brackets == "{}")
+    several = isinstance(gold.tree, Listing) or is_set(gold.tree)
     if several and answer.earlier and tree and not isinstance(tree, Listing):
         parts = [_tree(part) for part in dict.fromkeys((*answer.earlier, answer.text))]
         if all(parts):
@@ -203,7 +202,6 @@ def _other_pairs(gold: Gold, answer: Extraction, tree: Node | None, question: Qu
 
 def _restates(gold: Node, answer: Node, text: str, question: Question) -> bool:
     """Whether the answer is the question's own expression, handed back with no work done."""
-    value = answer.operand if isinstance(answer, Neg) else answer
-    if isinstance(value, Number | Symbol) or answer == gold:
+    if isinstance(unsigned(answer), Number | Symbol) or answer == gold:
         return False
     return question.sets_as_task(text) or question.sets_as_task(text.partition("=")[2] or text)

@@ -10,9 +10,24 @@ from flint import arb, ctx
 
 from mathgate.maths.elementary import ELEMENTARY, as_integer, integer_power, power, rational_power
 from mathgate.maths.precision import Ball, Budget, Unevaluable, to_ball
-from mathgate.maths.rewrite import children, free_names, substitute
 from mathgate.maths.special import CONSTANTS, SPECIAL
-from mathgate.maths.tree import Add, Call, Div, Integral, Mul, Neg, Node, Number, Pow, Series, Symbol, walk
+from mathgate.maths.tree import (
+    Add,
+    Call,
+    Div,
+    Integral,
+    Mul,
+    Neg,
+    Node,
+    Number,
+    Pow,
+    Series,
+    Symbol,
+    children,
+    substitute,
+    symbols,
+    walk,
+)
 
 Closure = Callable[[Sequence[Ball]], Ball]
 # Evaluates an integral or series, given the values of the variables around it.
@@ -22,6 +37,7 @@ FUNCTIONS = {**ELEMENTARY, **SPECIAL}
 DEFAULT_BUDGET = 1_000_000
 _MOST_TERMS = 200_000
 _MOST_UNROLLED = 40
+_ALWAYS_UNARY = frozenset(ELEMENTARY) - {"log", "root", "min", "max", "mod", "gcd", "lcm", "binomial"}
 # Rough costs of a call, in arithmetic operations.
 _ELEMENTARY_COST, _SPECIAL_COST = 4, 60
 _COSTS = {"gamma": 12, "factorial": 12, "binomial": 36, "harmonic": 30, "hyper": 200, "lerch": 10_000, "ellipk": 12}
@@ -44,7 +60,7 @@ class Compiled:
     def __init__(self, node: Node, variables: Sequence[str], budget: Budget, calculus: Calculus | None) -> None:
         self.node, self.variables, self.budget, self.calculus = node, tuple(variables), budget, calculus
         self.cost = _cost(node, frozenset(variables)) + 2
-        self.nested = any(is_calculus(part) and free_names(part) & {*variables} for part in walk(node))
+        self.nested = any(is_calculus(part) and symbols(part) & {*variables} for part in walk(node))
         self._by_precision: dict[int, tuple[Closure, float]] = {}
 
     def __call__(self, values: Sequence[Ball] = ()) -> Ball:
@@ -100,7 +116,7 @@ def rational(node: Node) -> Fraction | None:
 
 
 def is_calculus(node: Node) -> bool:
-    endless = isinstance(node, Series) and "infty" in free_names(node.lower) | free_names(node.upper)
+    endless = isinstance(node, Series) and "infty" in symbols(node.lower) | symbols(node.upper)
     return endless or isinstance(node, Integral)
 
 
@@ -114,7 +130,7 @@ def unrolled(node: Series) -> tuple[Node, ...] | None:
 
 def _cost(node: Node, variables: frozenset[str] = frozenset()) -> int:
     """The work of one evaluation. Given `variables`, parts that do not depend on them are free."""
-    if isinstance(node, Number | Symbol) or (variables and free_names(node).isdisjoint(variables)):
+    if isinstance(node, Number | Symbol) or (variables and symbols(node).isdisjoint(variables)):
         return 0
     inside = sum(_cost(child, variables) for child in children(node))
     match node:
@@ -122,12 +138,12 @@ def _cost(node: Node, variables: frozenset[str] = frozenset()) -> int:
             return inside + _COSTS.get(name, _ELEMENTARY_COST if name in ELEMENTARY else _SPECIAL_COST)
         case Add(parts) | Mul(parts):
             return inside + len(parts) - 1
-        case Series() if is_plain(node):
+        case Series() if is_innermost(node):
             return (inside + 1) * len(unrolled(node) or (node,))
     return inside + (_ELEMENTARY_COST if isinstance(node, Pow) else 1)
 
 
-def is_plain(node: Series) -> bool:
+def is_innermost(node: Series) -> bool:
     """Only a sum with no other inside it is written out, or nested ones would take exponential room."""
     return not any(isinstance(part, Series | Integral) for part in walk(node.body))
 
@@ -142,7 +158,7 @@ class _Compiler:
         if isinstance(node, Symbol) and node.name in self.variables:
             # The last binding is the innermost.
             return operator.itemgetter(len(self.variables) - 1 - self.variables[::-1].index(node.name))
-        if self.variables and free_names(node).isdisjoint(self.variables):
+        if self.variables and symbols(node).isdisjoint(self.variables):
             value = _Compiler((), self.budget, self.calculus).closure(node)(())
             return lambda _: value
         if (exact := rational(node)) is not None:
@@ -170,7 +186,7 @@ class _Compiler:
                 return self._power(base, exponent)
             case Call(name, args):
                 return self._call(name, args)
-            case Series(product=product) if self.variables and is_plain(node) and (parts := unrolled(node)):
+            case Series(product=product) if self.variables and is_innermost(node) and (parts := unrolled(node)):
                 return self.closure(Mul(parts) if product else Add(parts))
             case Series() if not is_calculus(node):
                 return self._finite_series(node)
@@ -216,7 +232,7 @@ class _Compiler:
         body = compile_ball(node.body, (*self.variables, node.variable), self.budget, self.calculus)
         combine, empty = (operator.mul, 1) if node.product else (operator.add, 0)
         # An inner sum up to n is asked for at n = 1, 2, 3 and so on, so it resumes where it stopped.
-        resumable = (free_names(node.body) - {node.variable} | free_names(node.lower)).isdisjoint(self.variables)
+        resumable = (symbols(node.body) - {node.variable} | symbols(node.lower)).isdisjoint(self.variables)
         reached: list[tuple[int, Ball]] = []
 
         def total(values: Sequence[Ball]) -> Ball:
@@ -233,9 +249,6 @@ class _Compiler:
             return result
 
         return total
-
-
-_ALWAYS_UNARY = frozenset(ELEMENTARY) - {"log", "root", "min", "max", "mod", "gcd", "lcm", "binomial"}
 
 
 def _add(left: Closure, right: Closure) -> Closure:

@@ -17,9 +17,8 @@ from mathgate.maths.calculus.integrals import integrate
 from mathgate.maths.calculus.series import sum_series
 from mathgate.maths.calculus.task import Shared, Task, round_bits
 from mathgate.maths.precision import Ball, Budget, Diverges, OutOfBudget, Unevaluable, bits_for, log2_size, precision
-from mathgate.maths.reading import Elliptic, read_formula, with_convention
-from mathgate.maths.rewrite import substitute
-from mathgate.maths.tree import Integral, Node, Number, Series, walk
+from mathgate.maths.reading import Elliptic, read_sides, with_convention
+from mathgate.maths.tree import Integral, Node, Number, Series, children, substitute, walk
 
 MOST_DIGITS = 10_000
 # A unit is about a fifth of a microsecond, so this is a few seconds.
@@ -31,6 +30,8 @@ _FALLBACK_DIGITS = (30, _USEFUL_DIGITS, 12)
 _FEWEST_DIGITS = 8
 _SPARE_BITS = 14
 _MOST_EXTRA_BITS = 8192
+# Reading a formula's singular points is not counted as work, and takes three times as long with each level.
+_DEEPEST_NESTING = 5
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def evaluate(
         raise MathgateError(f"evaluate takes LaTeX as a string, but got {type(latex).__name__}. Pass str(value).")
     check_options(digits, elliptic)
     try:
-        tree = read_formula(latex)
+        tree, _ = read_sides(latex)[0]
     except Unevaluable as error:
         return Evaluation("unresolved", reason=_sentence(error))
     return evaluate_tree(tree, digits, elliptic=elliptic, bindings=bindings, budget=budget)
@@ -93,6 +94,8 @@ def evaluate_tree(
         calculus = [node for node in walk(tree) if is_calculus(node)]
         if not calculus:
             return _closed_form(tree, digits, Budget(budget))
+        if _nesting(tree) > _DEEPEST_NESTING:
+            raise Unevaluable(f"it nests more than {_DEEPEST_NESTING} integrals or sums")
         nested = any(is_calculus(inner) for node in calculus for inner in list(walk(node))[1:])
         return _by_calculus(tree, digits, nested, budget)
     except Diverges as error:
@@ -108,6 +111,10 @@ def check_options(digits: int, elliptic: str) -> None:
         raise MathgateError(f"digits is {digits!r}. Give a whole number from 1 to {MOST_DIGITS}.")
     if elliptic not in ("modulus", "parameter"):
         raise MathgateError(f'elliptic is {elliptic!r}. Give "modulus" or "parameter".')
+
+
+def _nesting(node: Node) -> int:
+    return isinstance(node, Integral | Series) + max(map(_nesting, children(node)), default=0)
 
 
 def _sentence(clause: object) -> str:

@@ -1,12 +1,14 @@
 """Exact values of trees, with the work counted."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
+from operator import add, mul, truediv
 from typing import Any
 from zlib import crc32
 
 from mathgate.maths.functions import FUNCTIONS, MAX_EXACT_BITS, exact_root
 from mathgate.maths.tree import (
+    INFINITY,
     Add,
     Apply,
     Call,
@@ -108,18 +110,19 @@ class Exact:
         raise Inexact
 
     def add(self, left: Any, right: Any) -> Any:
-        self.charge(left, right)
-        return left + right
+        return self.combine(add, left, right)
 
     def multiply(self, left: Any, right: Any) -> Any:
-        self.charge(left, right)
-        return left * right
+        return self.combine(mul, left, right)
 
     def divide(self, left: Any, right: Any) -> Any:
         if right == 0:
             raise Undefined
+        return self.combine(truediv, left, right)
+
+    def combine(self, operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
         self.charge(left, right)
-        return left / right
+        return operation(left, right)
 
     def charge(self, left: Fraction, right: Fraction) -> None:
         bits = size(left) + size(right)
@@ -171,7 +174,7 @@ class Exact:
         return total
 
     def series(self, node: Series) -> Any:
-        if node.upper == Symbol("infty"):
+        if node.upper == INFINITY:
             raise Undecidable("arithmetic does not sum an infinite series")
         lower, upper = self.value(node.lower), self.value(node.upper)
         if not all(type(limit) is Fraction and limit.denominator == 1 for limit in (lower, upper)):

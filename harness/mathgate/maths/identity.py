@@ -7,7 +7,7 @@ from typing import Literal
 from zlib import crc32
 
 from mathgate.maths.exact import Exact, Inexact, TooMuchWork, Undecidable, Undefined, Work
-from mathgate.maths.tree import Call, Neg, Node, Number, Piecewise, Pow, Series, symbols, walk
+from mathgate.maths.tree import Call, Neg, Node, Number, Piecewise, Pow, Series, symbols, unsigned, walk
 
 CONSTANTS = frozenset(("pi", "e", "i", "%", "°", "infty"))
 
@@ -189,7 +189,7 @@ class _Sampler:
 
 def _is_rational_step(part: Node) -> bool:
     if type(part) is Pow:
-        exponent = part.exponent.operand if type(part.exponent) is Neg else part.exponent
+        exponent = unsigned(part.exponent)
         return type(exponent) is Number and exponent.value.denominator == 1
     return type(part) is not Series
 

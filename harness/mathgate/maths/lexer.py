@@ -16,7 +16,6 @@ class ParseError(MathgateError):
     """The text is not mathematics that the parser can read in full."""
 
     def __init__(self, problem: str, text: str = "", position: int = 0) -> None:
-        self.problem, self.position = problem, position
         rest = text[position : position + 24]
         where = f" at character {position + 1} ({rest!r})" if rest else " at the end" if text else ""
         super().__init__(problem + where)
@@ -54,6 +53,7 @@ _TOKEN = re.compile(
     |(?P<sign>\*\*|<=>|<=|>=|==|=>|->|:=|(?<=\s)!=|\+/-|\.\.\.+|.)""",
     re.VERBOSE | re.DOTALL,
 )
+_BRACES = re.compile(r"\\.|[{}]", re.DOTALL)
 _COLUMNS = re.compile(r"\s*(?:\{[lcr| @{}]{0,40}?\}|[lcr])")
 _EXPONENT = re.compile(r"[eE][+-]?[0-9]{1,4}(?![0-9.A-Za-z^])")
 _GROUPED = re.compile(r"(?:(?:\{,\}|,\\!|\\[, ;]|[ ~]) ?[0-9]{3}(?![0-9]))+(?:\.[0-9]+)?")
@@ -72,6 +72,19 @@ _CONTINUES = frozenset(
 )
 _OPENERS = frozenset(("(", "[", "\\{", "langle"))
 _CLOSERS = frozenset((")", "]", "\\}", "rangle"))
+
+
+def closing_brace(text: str, start: int) -> int | None:
+    """The index of the brace that closes the group whose content begins at `start`."""
+    depth = 1
+    for found in _BRACES.finditer(text, start):
+        if found[0] == "{":
+            depth += 1
+        elif found[0] == "}":
+            depth -= 1
+            if depth == 0:
+                return found.start()
+    return None
 
 
 def tokenize(text: str, *, thousands: bool = True, units: bool = True) -> tuple[str, list[Token]]:

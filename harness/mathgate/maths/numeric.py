@@ -87,29 +87,13 @@ class Numeric(Exact):
             raise Undecidable(f"{name} has no value")
         return CONSTANTS[name]()
 
-    def add(self, left: Any, right: Any) -> Any:
+    def combine(self, operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
         if type(left) is type(right) is Fraction:
             try:
-                return super().add(left, right)
+                return super().combine(operation, left, right)
             except Inexact:
                 pass
-        return self.noted(self.ball(left) + self.ball(right))
-
-    def multiply(self, left: Any, right: Any) -> Any:
-        if type(left) is type(right) is Fraction:
-            try:
-                return super().multiply(left, right)
-            except Inexact:
-                pass
-        return self.noted(self.ball(left) * self.ball(right))
-
-    def divide(self, left: Any, right: Any) -> Any:
-        if type(left) is type(right) is Fraction:
-            try:
-                return super().divide(left, right)
-            except Inexact:
-                pass
-        return self.noted(self.ball(left) / self.ball(right))
+        return self.noted(operation(self.ball(left), self.ball(right)))
 
     def power(self, base: Any, exponent: Any) -> Any:
         if type(base) is type(exponent) is Fraction:
@@ -166,7 +150,8 @@ class Numeric(Exact):
         """A lower bound that survives towers of powers; minus infinity when none is known."""
         try:
             value = self.ball(self.value(node))
-            return max(-math.inf, min(float(value.lower()) * (1 - 1e-9), _CEILING)) if value > 0 else _below(value)
+            lowest = float(value.lower())
+            return min(lowest * (1 - 1e-9), _CEILING) if value > 0 else 2 * lowest - 1
         except TooLarge:
             pass
         except (Undefined, TypeError, ValueError):
@@ -191,10 +176,6 @@ def _special(name: str) -> Callable[..., Ball] | None:
     from mathgate.maths.special import SPECIAL
 
     return SPECIAL.get(name)
-
-
-def _below(value: Ball) -> float:
-    return float(value.lower()) * 2 - 1
 
 
 def agree(left: Node, right: Node, point: Mapping[str, Fraction], work: Work) -> Agreement:

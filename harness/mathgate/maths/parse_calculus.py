@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from mathgate.maths import parse_names
 from mathgate.maths.lexer import Token
 from mathgate.maths.tree import (
+    INFINITY,
     Add,
     Apply,
     Bracketed,
@@ -28,6 +29,7 @@ from mathgate.maths.tree import (
     Symbol,
     integer,
     map_children,
+    minus,
     walk,
 )
 from mathgate.maths.vocabulary import FUNCTION_WORDS
@@ -41,17 +43,10 @@ _D = ("d", "dd", "diff", "dif", "ud", "rd")
 _PRINCIPAL = ("\\fint", "\\dashint", "\\pvint")
 # Told from any other 1 by identity.
 _DIFFERENTIAL = integer(1)
-_INFINITY = Symbol("infty")
-_LINES = {"mathbbR": (Neg(_INFINITY), _INFINITY), "mathbbR_+": (integer(0), _INFINITY)}
+_LINES = {"mathbbR": (Neg(INFINITY), INFINITY), "mathbbR_+": (integer(0), INFINITY)}
 _MOST_INTEGRALS = 50
 
 Limits = tuple[Node | None, Node | None]
-
-
-class State:
-    def __init__(self) -> None:
-        self.differentials: dict[int, list[Token]] = {}
-        """For the position of each integral sign, the differentials that it has claimed."""
 
 
 def atom(p: Parser) -> Node | None:
@@ -123,10 +118,10 @@ def _box(region: Node) -> list[Limits] | None:
             return [(lower, upper)]
         case Symbol(name) if name in _LINES:
             return [_LINES[name]]
-        case Pow(side, Number(value)) if value in (2, 3) and (line := _box(side)):
+        case Pow(side, Number(value)) if value in (2, 3) and len(line := _box(side) or []) == 1:
             return line * int(value)
-        case Mul(sides) if all(map(_box, sides)):
-            return [limits for side in sides for limits in _box(side) or ()]
+        case Mul(sides) if all(boxes := list(map(_box, sides))):
+            return [limits for box in boxes for limits in box or ()]
     return None
 
 
@@ -151,13 +146,13 @@ def _region(p: Parser, region: Node | None, ranges: list[Limits] | None, names: 
 
 def _disc(inner: str, outer: str, radius_squared: Node) -> list[tuple[str, Limits]]:
     radius = Call("sqrt", (radius_squared,))
-    chord = Call("sqrt", (Add((radius_squared, Neg(Pow(Symbol(outer), integer(2))))),))
+    chord = Call("sqrt", (minus(radius_squared, Pow(Symbol(outer), integer(2))),))
     return [(inner, (Neg(chord), chord)), (outer, (Neg(radius), radius))]
 
 
 def _claim(p: Parser, sign: Token, count: int) -> list[Token]:
     """Find this sign's differentials, passing over those that belong to integrals inside it."""
-    known = p.calculus.differentials
+    known = p.differentials
     if sign.position in known:
         return known[sign.position]
     if len(known) >= _MOST_INTEGRALS:
@@ -232,13 +227,13 @@ def _indices(p: Parser, below: Node | None, above: Node | None) -> tuple[list[st
     if len(names) == len(others):
         match last:
             case Relation(("=" | ">=",), (Symbol(name), lower)):
-                return [*names, name], lower, _limit(above, name) or _INFINITY
+                return [*names, name], lower, _limit(above, name) or INFINITY
             case Relation((">",), (Symbol(name), lower)):
-                return [*names, name], Add((lower, integer(1))), above or _INFINITY
+                return [*names, name], Add((lower, integer(1))), above or INFINITY
             case Relation(("in",), (Symbol(name), Symbol("mathbbZ"))):
-                return [*names, name], Neg(_INFINITY), _INFINITY
+                return [*names, name], Neg(INFINITY), INFINITY
             case Relation(("<=", "<=" | "<" as top), (lower, Symbol(name), upper)) if not names:
-                return [name], lower, upper if top == "<=" or upper == _INFINITY else Add((upper, Neg(integer(1))))
+                return [name], lower, upper if top == "<=" or upper == INFINITY else minus(upper, integer(1))
     raise p.error("a sum or product needs a range such as n = 1 or n >= 1")
 
 

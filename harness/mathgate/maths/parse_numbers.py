@@ -6,13 +6,12 @@ import re
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from mathgate.maths.lexer import TOUCHING, ParseError
+from mathgate.maths.lexer import TOUCHING
 from mathgate.maths.tree import Add, Div, Node, Number, integer
 
 if TYPE_CHECKING:
     from mathgate.maths.parser import Parser
 
-MAX_DIGITS = 100_000
 _CHUNK = 600  # under the least limit that a program can set on int()
 _BASED = re.compile(r"([0-9][0-9A-F]*)(?:\.([0-9A-F]+))?_(?:\{\s*\(?([0-9]{1,2})\)?\s*\}|([0-9]{1,2})(?![0-9]))")
 _PREFIXED = re.compile(r"0(?:x[0-9A-Fa-f]{2,}|b[01]{2,}|o[0-7]{2,})(?![0-9A-Za-z])")
@@ -34,8 +33,6 @@ def whole_number(digits: str) -> int:
 
 
 def literal(text: str) -> Number:
-    if len(text) > MAX_DIGITS:
-        raise ParseError(f"a number is longer than the limit of {MAX_DIGITS:,} digits")
     if text.removesuffix(".").isdigit():
         return Number(Fraction(whole_number(text.removesuffix("."))))
     mantissa, _, exponent = text.partition("e")
@@ -52,7 +49,7 @@ def number(p: Parser) -> Node:
     if following.kind in (".", "overline", "dot", "(", "...") and (repeating := _repeating(p)):
         return repeating
     node = literal(p.advance().text)
-    if token.text.isdigit() and following.kind in ("frac", "number", "and") and (part := _fractional_part(p)):
+    if token.text.isdigit() and following.kind in ("frac", "number") and (part := _fractional_part(p)):
         return Add((node, part))
     return node
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from mathgate.maths import parse_groups, parse_names
 from mathgate.maths.special_spellings import CONSTANT_WORDS, LETTERS, NAMED, UPRIGHT, Forms
-from mathgate.maths.tree import Add, Call, Div, Neg, Node, Pow, Symbol, integer
+from mathgate.maths.tree import Add, Call, Div, Node, Pow, Symbol, integer, minus
 
 if TYPE_CHECKING:
     from mathgate.maths.parser import Parser
@@ -47,7 +47,7 @@ def atom(p: Parser) -> Node | None:
         return _function(p, forms)
     if letters and name in p.bound and p.peek().kind == "(":
         return Symbol(p.advance().text)
-    if letters and name in ("H", "F", "gamma") and _subscript_follows(p):
+    if letters and name in ("H", "F", "gamma") and _after_marks(p)[1]:
         return _sequence(p)
     return None
 
@@ -65,10 +65,6 @@ def _after_marks(p: Parser) -> tuple[int, bool]:
             depth += {"{": 1, "}": -1}.get(p.peek(ahead).kind, 0)
             ahead += 1
     return ahead, indexed
-
-
-def _subscript_follows(p: Parser) -> bool:
-    return _after_marks(p)[1]
 
 
 def _forms(p: Parser) -> Forms | None:
@@ -165,9 +161,9 @@ def _call(name: str, args: tuple[Node, ...]) -> Node:
         case "incomplete_beta":
             return Call("beta_lower", (*args[1:], args[0]))
         case "offset_li":
-            return Add((Call("li", args), Neg(Call("li", (integer(2),)))))
+            return minus(Call("li", args), Call("li", (integer(2),)))
         case "shifted_si":
-            return Add((Call("si", args), Neg(Div(Symbol("pi"), integer(2)))))
+            return minus(Call("si", args), Div(Symbol("pi"), integer(2)))
     return Call(name, args)
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from mathgate.maths import parse_calculus, parse_groups, parse_names, parse_numbers, parse_special
 from mathgate.maths.cursor import Cursor, Options
-from mathgate.maths.lexer import TOUCHING, WIDE, ParseError
+from mathgate.maths.lexer import TOUCHING, WIDE, ParseError, Token
 from mathgate.maths.tree import (
     Add,
     Call,
@@ -35,8 +35,21 @@ _JOINERS = ("implies", ";", "or", ",", "and")
 _SET_OPERATORS = frozenset(("union", "intersection", "without"))
 _FACTOR_STARTS = frozenset(
     ("number", "name", "(", "[", "{", "\\{", "frac", "sqrt", "surd", "binom", "lvert", "lfloor", "lceil", "begin")
-) | {"int", "iint", "iiint", "sum", "prod", "overline", "dot", "ddot", "hat", "tilde", "partial", "angle"}
-_FACTOR_STARTS |= {"differential"}
+) | {
+    "int",
+    "iint",
+    "iiint",
+    "sum",
+    "prod",
+    "overline",
+    "dot",
+    "ddot",
+    "hat",
+    "tilde",
+    "partial",
+    "angle",
+    "differential",
+}
 _SUFFIXES = frozenset(("^", "!", "%", "degree", "circ"))
 DEFAULT_OPTIONS = Options()
 
@@ -55,21 +68,14 @@ def parse(text: str, options: Options = DEFAULT_OPTIONS) -> Node:
     return node
 
 
-def percent(node: Node) -> Node:
-    return Mul((node, Symbol("%")))
-
-
-def degrees(node: Node) -> Node:
-    return Mul((node, Symbol("°")))
-
-
 class Parser(Cursor):
     def __init__(self, text: str, options: Options = DEFAULT_OPTIONS) -> None:
         super().__init__(text, options)
         self.open_bars = 0
         self.bound: list[str] = []
         """The variables of the sums and integrals being read."""
-        self.calculus = parse_calculus.State()
+        self.differentials: dict[int, list[Token]] = {}
+        """For the position of each integral sign, the differentials that it has claimed."""
 
     def statement(self) -> Node:
         """Relations joined by commas and connectives, after any quantifier."""
@@ -206,8 +212,6 @@ class Parser(Cursor):
     def may_juxtapose_number(self) -> bool:
         """A number may follow the argument of a script or command, as in \\pi^2 3, or be a base, as in n 2^n."""
         if self.peek().kind == "^" and (self.token.gap == WIDE or self.tokens[self.index - 1].kind == "name"):
-            return True  # n 2^n
-        if self.peek().kind == "^" and self.tokens[self.index - 1].kind == "name":
             return True
         before = [token.kind for token in self.tokens[max(self.index - 3, 0) : self.index - 1]]
         return "frac" in before or "sqrt" in before or before[-1:] in (["^"], ["_"])
@@ -248,11 +252,11 @@ class Parser(Cursor):
             if kind == "!":
                 node = Call("factorial2" if self.accept("!") else "factorial", (node,))
             elif kind == "%":
-                node = percent(node)
+                node = Mul((node, Symbol("%")))
             elif kind == "circ" and not isinstance(node, Number):
                 raise self.error("composition is not supported")
             elif kind in ("degree", "circ") or self.accept_degree_sign():
-                node = degrees(parse_numbers.with_minutes(self, node))
+                node = Mul((parse_numbers.with_minutes(self, node), Symbol("°")))
             else:
                 node = parse_groups.transposed(self, node) or Pow(node, self.exponent())
         self.depth = depth

@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from mathgate.maths.lexer import Token
+from mathgate.maths.macros import LONGEST_FORMULA, Macros, expand_macros, group_at
 from mathgate.maths.parser import Options, ParseError, Parser
 from mathgate.maths.precision import Unevaluable
 from mathgate.maths.special import OF_PARAMETER
@@ -17,6 +18,7 @@ from mathgate.maths.tree import (
     Integral,
     Node,
     Pow,
+    Relation,
     Series,
     Symbol,
     map_children,
@@ -24,16 +26,11 @@ from mathgate.maths.tree import (
 )
 from mathgate.maths.vocabulary import FUNCTION_WORDS
 
-Elliptic = Literal["modulus", "parameter"]
-Macros = dict[str, tuple[int, str]]
-"""By name, the number of arguments and the body."""
+__all__ = ["Elliptic", "Macros", "expand_macros", "group_at", "read_sides", "with_convention"]
 
-_LONGEST = 20_000
+Elliptic = Literal["modulus", "parameter"]
+
 _EQUALS = ("=", "approx", "equiv")
-_DEFINITION = re.compile(
-    r"\\(?:(?:re)?newcommand\*?|def|(?P<operator>DeclareMathOperator\*?))\s*\{?\s*\\(?P<name>[A-Za-z]+)\s*\}?"
-    r"\s*(?:\[(?P<count>[1-9])\]|(?P<hashes>(?:#[1-9])+))?\s*(?=\{)"
-)
 _SPACE = r"(?:\s|\\[,;:! ]|~){0,20}"
 _FACE = r"\\(?:text(?:rm)?|math(?:rm|cal|scr)|operatorname\*?|rm|mbox)\s*"
 _INITIALS = rf"(?:[Pp]\.?{_SPACE}[Vv]|[Vv]\.?{_SPACE}[Pp]|P)\.?"
@@ -59,16 +56,11 @@ _RESPELLINGS = [
 ]
 
 
-def read_formula(latex: str) -> Node:
-    """The formula's tree. Of an equation it is the first side that is more than a label."""
-    return read_sides(latex)[0][0]
-
-
 def read_sides(latex: str) -> list[tuple[Node, bool]]:
     """Each side of a chain of equalities, less any label, and whether it is given as only approximate."""
     try:
-        if len(latex) > _LONGEST:
-            raise ParseError(f"it is longer than the limit of {_LONGEST:,} characters")
+        if len(latex) > LONGEST_FORMULA:
+            raise ParseError(f"it is longer than the limit of {LONGEST_FORMULA:,} characters")
         text = expand_macros(latex, {})
         for pattern, replacement in _RESPELLINGS:
             text = pattern.sub(replacement, text)
@@ -98,8 +90,8 @@ def _sides(p: Parser) -> list[tuple[Node, bool]]:
     while True:
         side = p.expression()
         # Braces, as \boxed has, may stand round a whole equation.
-        parts = getattr(side, "operands", None) if set(getattr(side, "operators", "?")) <= {"="} else None
-        sides += [(part, approximate) for part in parts or (side,)]
+        parts = side.operands if isinstance(side, Relation) and set(side.operators) == {"="} else (side,)
+        sides += [(part, approximate) for part in parts]
         if p.token.kind not in _EQUALS:
             break
         approximate = p.advance().kind == "approx"
@@ -162,47 +154,3 @@ def with_convention(node: Node, elliptic: Elliptic) -> Node:
         return node
     node = map_children(node, lambda child: with_convention(child, elliptic))
     return Call(OF_PARAMETER[node.name], node.args) if isinstance(node, Call) and node.name in OF_PARAMETER else node
-
-
-def group_at(text: str, start: int) -> tuple[str, int]:
-    """One TeX argument, and where it ends."""
-    start += len(text[start:]) - len(text[start:].lstrip())
-    if not text.startswith("{", start):
-        single = re.compile(r"\\[A-Za-z]+|.?").match(text, start)
-        return (single[0], single.end()) if single else ("", start)
-    depth = 0
-    for brace in re.finditer(r"\\.|[{}]", text[start:]):
-        depth += {"{": 1, "}": -1}.get(brace[0], 0)
-        if not depth:
-            return text[start + 1 : start + brace.start()], start + brace.end()
-    raise ParseError("a brace is not closed", text, start)
-
-
-def take_macros(text: str, macros: Macros) -> str:
-    """The text without its definitions, which are added to `macros`."""
-    while found := _DEFINITION.search(text):
-        body, end = group_at(text, found.end())
-        count = int(found["count"] or len(found["hashes"] or "") // 2)
-        macros[found["name"]] = count, rf"\operatorname{{{body}}}" if found["operator"] else body
-        text = text[: found.start()] + text[end:]
-    return text
-
-
-def expand_macros(text: str, macros: Macros) -> str:
-    text = take_macros(text, macros)
-    if not macros:
-        return text
-    use = re.compile(rf"\\({'|'.join(macros)})(?![A-Za-z])")
-    for _ in range(500):
-        if (found := use.search(text)) is None:
-            return text
-        (count, body), end = macros[found[1]], found.end()
-        for index in range(count):
-            argument, end = group_at(text, end)
-            if len(argument) * body.count("#") > _LONGEST:
-                raise ParseError("its macros expand without end")
-            body = body.replace(f"#{index + 1}", f" {argument} ")
-        text = f"{text[: found.start()]} {body} {text[end:]}"
-        if len(text) > _LONGEST:
-            break
-    raise ParseError("its macros expand without end")

@@ -62,20 +62,17 @@ def _zeta(s: Ball, a: Ball = None) -> Ball:
     return simplest(acb(s).zeta(a))
 
 
-def _zeta_derivative(order: Ball, s: Ball, a: Ball = 1) -> Ball:
-    n = as_integer(order)
-    if n is None or not 0 <= n < 10 or not _modest(s, acb(a)):
-        return undefined()
-    coefficients = acb_series([s, 1], prec=n + 1).zeta(a).coeffs()
-    return _real_if(_real(s, a) and a > 0, coefficients[n] * arb.fac_ui(n)) if len(coefficients) > n else undefined()
-
-
-def _gamma_derivative(order: Ball, s: Ball) -> Ball:
+def _derivative(order: Ball, s: Ball, function: Callable[[Ball], Ball], real: bool) -> Ball:
+    """Read off the Taylor series at `s`."""
     n = as_integer(order)
     if n is None or not 0 <= n < 10:
         return undefined()
-    coefficients = acb_series([s, 1], prec=n + 1).gamma().coeffs()
-    return _real_if(_real(s), coefficients[n] * arb.fac_ui(n)) if len(coefficients) > n else undefined()
+    coefficients = function(acb_series([s, 1], prec=n + 1)).coeffs()
+    return _real_if(real, coefficients[n] * arb.fac_ui(n)) if len(coefficients) > n else undefined()
+
+
+def _zeta_derivative(order: Ball, s: Ball, a: Ball = 1) -> Ball:
+    return _derivative(order, s, lambda z: z.zeta(a), _real(s, a) and a > 0) if _modest(s, acb(a)) else undefined()
 
 
 def _dirichlet_beta(s: Ball) -> Ball:
@@ -134,16 +131,12 @@ def _polylog_near_one(n: int, z: Ball) -> Ball:
     return _LOG_SERIES[n, bits](logarithm) - singular + arb(0, arb(2) ** -bits)
 
 
-def _clausen_parts(s: Ball, angle: Ball, sine: bool) -> Ball:
-    if not _real(s, angle):
-        return undefined()
-    value = acb(_polylog(s, simplest(acb(0, angle).exp())))
-    return value.imag if sine else value.real
-
-
 def _clausen(s: Ball, angle: Ball) -> Ball:
     n = as_integer(s)
-    return undefined() if n is None else _clausen_parts(s, angle, sine=n % 2 == 0)
+    if n is None or not _real(s, angle):
+        return undefined()
+    value = acb(_polylog(s, simplest(acb(0, angle).exp())))
+    return value.real if n % 2 else value.imag
 
 
 def _inverse_tangent_integral(s: Ball, x: Ball) -> Ball:
@@ -211,9 +204,9 @@ def _fibonacci(n: Ball) -> Ball:
     return (power(_golden_ratio(), n) - n.cos_pi() * power(_golden_ratio(), -n)) / arb(5).sqrt()
 
 
-def _stieltjes(index: Ball, a: Ball = 1) -> Ball:
+def _stieltjes(index: Ball) -> Ball:
     n = as_integer(index)
-    return simplest(acb.stieltjes(n, a)) if n is not None and 0 <= n < 100 else undefined()
+    return simplest(acb.stieltjes(n)) if n is not None and 0 <= n < 100 else undefined()
 
 
 _erfi = unary("erfi")
@@ -233,9 +226,8 @@ SPECIAL: dict[str, Callable[..., Ball]] = {
     "gamma": gamma,
     "gamma_upper": _bounded(sharpened(method("gamma_upper"))),
     "gamma_lower": _bounded(sharpened(method("gamma_lower"))),
-    "gamma_derivative": _gamma_derivative,
+    "gamma_derivative": lambda order, s: _derivative(order, s, acb_series.gamma, _real(s)),
     "loggamma": unary("lgamma"),
-    "barnes_g": _bounded(method("barnes_g")),
     "beta": lambda a, b: gamma(a) * gamma(b) * rgamma(a + b),
     "beta_lower": _bounded(sharpened(method("beta_lower"))),
     "rising": lambda x, n: simplest(x.rising(n) if _real(x, n) else acb(x).rising(n)),

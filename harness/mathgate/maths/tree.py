@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, ClassVar
 
@@ -181,8 +181,23 @@ class SetOperation(Node):
     right: Node
 
 
+INFINITY = Symbol("infty")
+
+
 def integer(value: int) -> Number:
     return Number(Fraction(value))
+
+
+def minus(left: Node, right: Node) -> Node:
+    return Add((left, Neg(right)))
+
+
+def unsigned(node: Node) -> Node:
+    return unsigned(node.operand) if isinstance(node, Neg | PlusMinus) else node
+
+
+def is_set(node: Node) -> bool:
+    return isinstance(node, Bracketed) and node.brackets == "{}"
 
 
 def walk(node: Node) -> Iterator[Node]:
@@ -200,6 +215,15 @@ def walk(node: Node) -> Iterator[Node]:
             pending.extend([getattr(item, name) for name in item.__match_args__])
 
 
+def children(node: Node) -> list[Node]:
+    def within(field: Any) -> list[Node]:
+        if type(field) is tuple:
+            return [child for item in field for child in within(item)]
+        return [field] if isinstance(field, Node) else []
+
+    return within(tuple(getattr(node, name) for name in node.__match_args__))
+
+
 def map_children(node: Node, change: Callable[[Node], Node]) -> Node:
     """A copy of the node with `change` applied to each child."""
 
@@ -213,38 +237,31 @@ def map_children(node: Node, change: Callable[[Node], Node]) -> Node:
     return type(node)(*(rebuild(getattr(node, name)) for name in node.__match_args__))
 
 
-def substitute(node: Node, values: dict[str, Node]) -> Node:
-    """The tree with its free symbols replaced."""
+def substitute(node: Node, values: Mapping[str, Node]) -> Node:
+    """The tree with its free symbols replaced. The replacements must not mention a name that the tree binds."""
     if isinstance(node, Symbol):
         return values.get(node.name, node)
     if isinstance(node, Integral | Series) and node.variable in values:
-        body, outer = node.body, values
         inner = {name: value for name, value in values.items() if name != node.variable}
-        return map_children(node, lambda child: substitute(child, inner if child is body else outer))
+        lower, upper = (limit and substitute(limit, values) for limit in (node.lower, node.upper))
+        return replace(node, body=substitute(node.body, inner), lower=lower, upper=upper)  # type: ignore[arg-type]
     return map_children(node, lambda child: substitute(child, values))
 
 
 def symbols(node: Node) -> set[str]:
     """The names in a tree, constants included, other than those that a sum or definite integral binds."""
     names: set[str] = set()
-    if type(node) is Number:
-        return names
-    for part in walk(node):
-        if type(part) is Symbol:
-            names.add(part.name)
-        elif type(part) is Series or type(part) is Integral:
-            return _free_symbols(node)
-    return names
-
-
-def _free_symbols(node: Node) -> set[str]:
-    if isinstance(node, Series | Integral) and node.lower is not None and node.upper is not None:
-        return (symbols(node.body) - {node.variable}) | symbols(node.lower) | symbols(node.upper)
-    names: set[str] = set()
-
-    def collect(child: Node) -> Node:
-        names.update(symbols(child))
-        return child
-
-    map_children(node, collect)
+    pending: list[Any] = [node]
+    while pending:
+        item = pending.pop()
+        kind = type(item)
+        if kind is Symbol:
+            names.add(item.name)
+        elif kind is tuple:
+            pending.extend(item)
+        elif (kind is Series or kind is Integral) and item.lower is not None:
+            names |= symbols(item.body) - {item.variable}
+            pending += item.lower, item.upper
+        elif kind is not Number and isinstance(item, Node):
+            pending.extend([getattr(item, name) for name in item.__match_args__])
     return names

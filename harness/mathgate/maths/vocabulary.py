@@ -36,8 +36,6 @@ COMMAND_KINDS = {
     **_each("rvert rVert", "rvert"),
     **_each("degree textdegree", "degree"),
     **_each("fint dashint pvint", "int"),
-    "atop": "atop",
-    "div": "div",
     "lt": "<",
     "gt": ">",
     "colon": ":",
@@ -53,7 +51,7 @@ COMMAND_KINDS = {
     "rbrack": "]",
     **{name: name for name in words("sqrt surd pm mp equiv in notin mid over choose bmod circ dot ddot hat tilde")},
     **{name: name for name in words("lfloor rfloor lceil rceil langle rangle int iint iiint oint sum prod lim")},
-    **{name: name for name in words("partial forall exists angle triangle")},
+    **{name: name for name in words("partial forall exists angle triangle atop div")},
 }
 SIGN_KINDS = {"**": "^", "==": "=", ":=": "=", "=>": "implies", "<=>": "implies", "->": "to", "+-": "pm", "+/-": "pm"}
 

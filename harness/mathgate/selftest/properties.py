@@ -8,6 +8,7 @@ import sympy
 from hypothesis import strategies as st
 
 from mathgate.grading.verify import verify
+from mathgate.maths.vocabulary import words
 from mathgate.selftest.spellings import (
     EVASIONS,
     EXPRESSIONS,
@@ -21,71 +22,12 @@ from mathgate.selftest.spellings import (
 )
 
 _NUDGES = st.sampled_from((Fraction(1), Fraction(-1, 3), Fraction(1, 1000), Fraction(1, 10**40)))
-_PIECES = (
-    *[
-        r"\boxed{",
-        r"\frac",
-        r"\sqrt",
-        r"\left(",
-        r"\right)",
-        r"\text{",
-        r"\begin{pmatrix}",
-        r"\end{pmatrix}",
-        r"\\",
-        r"\pm",
-        r"\in",
-        r"\cup",
-        r"\infty",
-        r"\sum_",
-        r"\int",
-    ],
-    *[
-        "{",
-        "}",
-        "(",
-        ")",
-        "[",
-        "]",
-        "|",
-        "^",
-        "_",
-        "$",
-        "&",
-        ",",
-        ".",
-        ";",
-        ":",
-        "!",
-        "%",
-        "=",
-        "<",
-        "+",
-        "-",
-        "*",
-        "/",
-        "0",
-        "1",
-        "9",
-        "2.5",
-        "1e9",
-        "x",
-        "e",
-        "i",
-        "pi",
-        "sin",
-        "log",
-        "or",
-        "and",
-        "°",
-        "√",
-        "²",
-        "½",
-        "答案是",
-        "####",
-        "...",
-    ],
-    *("<think>", "</think>", "<answer>", "The answer is ", '{"answer": "', " ", "\n", "(B)", " cm", "yes"),
+_SIGNS = words(
+    r"\boxed{ \frac \sqrt \left( \right) \text{ \begin{pmatrix} \end{pmatrix} \\ \pm \in \cup \infty \sum_ \int "
+    "{ } ( ) [ ] | ^ _ $ & , . ; : ! % = < + - * / 0 1 9 2.5 1e9 x e i pi sin log or and ° √ ² ½ 答案是 #### ... "
+    "<think> </think> <answer> (B) yes"
 )
+_PIECES = (*sorted(_SIGNS), "The answer is ", '{"answer": "', " ", "\n", " cm")
 _NOISE = st.one_of(st.text(max_size=60), st.lists(st.sampled_from(_PIECES), max_size=25).map("".join))
 
 

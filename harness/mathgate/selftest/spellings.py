@@ -55,7 +55,7 @@ def _decimal(value: Fraction) -> str:
     return f"{whole}.{digits or 0}"
 
 
-def spell_rational(draw: Draw, value: Fraction, commas: bool = True) -> str:
+def spell_rational(draw: Draw, value: Fraction) -> str:
     top, bottom = abs(value.numerator), value.denominator
     whole, part = divmod(top, bottom)
     scale = draw(st.integers(2, 9))
@@ -67,7 +67,7 @@ def spell_rational(draw: Draw, value: Fraction, commas: bool = True) -> str:
     if bottom == 1:
         grouped = f"{top:,}"
         ways += [str(top), grouped.replace(",", "{,}"), grouped.replace(",", "\\,"), f"{top}000e-3"]
-        ways += [grouped, f"{top}00 \\times 10^{{-2}}"] if commas else []
+        ways += [grouped, f"{top}00 \\times 10^{{-2}}"]
     return str(draw(st.sampled_from(("-", "−")) if value < 0 else st.just("")) + draw(st.sampled_from(ways)))
 
 

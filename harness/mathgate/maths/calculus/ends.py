@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from flint import arb
 
-from mathgate.maths.calculus.task import Function, Point, Task, fixed, offset, round_bits
+from mathgate.maths.calculus.task import Function, Point, fixed, offset, round_bits
 from mathgate.maths.precision import Ball, Diverges, Unevaluable, log2_size, precision
 
 # Probes lie at distances 2^-L from a point, or at 2^L. A costly function is probed far out only if need be.
@@ -61,7 +61,7 @@ def decays_exponentially(f: Function) -> bool:
         return all(abs(f.call(arb(2**power))) < arb((1, -(2**power) // 16)) for power in (14, 20))
 
 
-def amplitude(task: Task, f: Function, start: Ball, step: float, count: int = 24) -> Ball:
+def amplitude(f: Function, start: Ball, step: float, count: int = 24) -> Ball:
     """The largest magnitude among some samples that are a whole number of steps from `start`."""
     bits = round_bits(96 + max(log2_size(start), 0))
     with precision(bits):
@@ -72,9 +72,9 @@ def amplitude(task: Task, f: Function, start: Ball, step: float, count: int = 24
     return sizes[-1]
 
 
-def check_dies_away(task: Task, f: Function, step: float) -> None:
+def check_dies_away(f: Function, step: float) -> None:
     """An oscillation has a limit only if its amplitude tends to zero."""
-    near, middle, far = (log2_size(amplitude(task, f, arb(2**power), step)) for power in (16, 64, 256))
+    near, middle, far = (log2_size(amplitude(f, arb(2**power), step)) for power in (16, 64, 256))
     if far == -math.inf or (far < middle - 0.9 and far < near - 2):
         return
     if far > min(near, middle) - 0.3:

@@ -5,18 +5,30 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
-from mathgate.maths.balls import is_plain, rational, unrolled
-from mathgate.maths.rewrite import children, free_names, substitute
+from mathgate.maths.balls import is_innermost, rational, unrolled
 from mathgate.maths.special import OF_PARAMETER
-from mathgate.maths.tree import Add, Call, Div, Integral, Mul, Neg, Node, Number, Pow, Series, Symbol, walk
+from mathgate.maths.tree import (
+    Add,
+    Call,
+    Div,
+    Integral,
+    Mul,
+    Neg,
+    Node,
+    Number,
+    Pow,
+    Series,
+    Symbol,
+    children,
+    minus,
+    substitute,
+    symbols,
+    walk,
+)
 
 
 def number(value: int | Fraction) -> Number:
     return Number(Fraction(value))
-
-
-def minus(left: Node, right: Node) -> Node:
-    return Add((left, Neg(right)))
 
 
 def call(name: str, *args: Node) -> Node:
@@ -37,7 +49,7 @@ _SINGULAR_AT = {
     **dict.fromkeys(("polylog", "hyper", "zeta", "zeta_derivative"), (1,)),
     **dict.fromkeys(("li", "beta_lower", *OF_PARAMETER.values()), (0, 1)),
 }
-_GAMMAS = ("gamma", "loggamma", "polygamma", "gamma_derivative", "barnes_g")
+_GAMMAS = ("gamma", "loggamma", "polygamma", "gamma_derivative")
 _STEPS = ("floor", "ceil", "frac")
 _WAVES = ("sin", "cos", "tan", "cot", "sec", "csc", "sinc", "si", "ci", "besselj", "bessely", "struveh", "clausen")
 _SAME_ZEROS = ("abs", "sqrt", "root", "sinh", "tanh", "atan", "asinh", "asin", "erf")
@@ -61,14 +73,14 @@ def features(body: Node, variable: str) -> Features:
     singular = [zero for part in parts for found in _singular(part) for zero in _factors(found)]
     singular = [zero for zero in singular if not _positive(zero)]
     kinks = [zero for part in parts for found in _kinks(part) for zero in _factors(found)]
-    peaks = [found for part in parts for found in _peaks(part, variable)]
+    peaks = [found for part in parts for found in _peaks(part)]
     if isinstance(body, Add):
         peaks += [call("ln", call("abs", term)) for term in body.terms if any(map(_exponent, walk(term)))]
     phases = [found for part in parts for found in _phases(part, variable)]
-    hidden = {node.variable for node in walk(body) if isinstance(node, Integral | Series)} - free_names(body)
+    hidden = {node.variable for node in walk(body) if isinstance(node, Integral | Series)} - symbols(body)
 
     def usable(nodes: list[Node], unique: bool = True) -> tuple[Node, ...]:
-        kept = [node for node in nodes if variable in (names := free_names(node)) and names.isdisjoint(hidden)]
+        kept = [node for node in nodes if variable in (names := symbols(node)) and names.isdisjoint(hidden)]
         kept = [node for node in kept if not any(isinstance(part, Integral | Series) for part in walk(node))]
         return tuple(dict.fromkeys(kept) if unique else kept)
 
@@ -77,13 +89,13 @@ def features(body: Node, variable: str) -> Features:
 
 def _parts(node: Node, variable: str) -> Iterator[Node]:
     """Every part that depends on the variable. An inner integral is represented by its integrand at its limits."""
-    if variable not in free_names(node):
+    if variable not in symbols(node):
         return
     if isinstance(node, Integral | Series) and node.lower is not None and node.upper is not None:
-        if isinstance(node, Series) and is_plain(node) and (terms := unrolled(node)) is not None:
+        if isinstance(node, Series) and is_innermost(node) and (terms := unrolled(node)) is not None:
             yield from (part for term in terms for part in _parts(term, variable))
             return
-        for limit in (limit for limit in (node.lower, node.upper) if "infty" not in free_names(limit)):
+        for limit in (limit for limit in (node.lower, node.upper) if "infty" not in symbols(limit)):
             yield from _parts(limit, variable)
             for part in _parts(substitute(node.body, {node.variable: limit}), variable):
                 yield part
@@ -198,16 +210,13 @@ def _exponent(node: Node) -> Node | None:
     return None
 
 
-def _peaks(node: Node, variable: str) -> Iterator[Node]:
-    found = []
+def _peaks(node: Node) -> list[Node]:
     if (exponent := _exponent(node)) is not None:
-        found += [call("re", exponent), Neg(call("re", exponent))]
-    elif isinstance(node, Call) and node.name in ("cosh", "sech", "sinh", "tanh", "erf", "erfc"):
-        found.append(Neg(call("abs", node.args[0])))
-    elif isinstance(node, Div):
-        factors = [factor for factor in _factors(node.denominator) if isinstance(factor, Add)]
-        found += [Neg(call("ln", call("abs", factor))) for factor in factors]
-    yield from found
+        return [call("re", exponent), Neg(call("re", exponent))]
+    if isinstance(node, Call) and node.name in ("cosh", "sech", "sinh", "tanh", "erf", "erfc"):
+        return [Neg(call("abs", node.args[0]))]
+    factors = _factors(node.denominator) if isinstance(node, Div) else ()
+    return [Neg(call("ln", call("abs", factor))) for factor in factors if isinstance(factor, Add)]
 
 
 def _phases(node: Node, variable: str) -> Iterator[Node]:
@@ -226,7 +235,7 @@ def _phases(node: Node, variable: str) -> Iterator[Node]:
         case Call("hyper", (Number(upper), *_, z) as args) if len(args) == 2 * upper + 3:
             # With one more lower parameter than upper, it behaves like a Bessel function.
             yield Mul((number(2), call("sqrt", call("max", Neg(z), ONE))))
-        case Call("exp", (argument,)) if "i" in free_names(argument):
+        case Call("exp", (argument,)) if "i" in symbols(argument):
             yield call("im", argument)
-        case Pow(base, exponent) if variable in free_names(exponent):
+        case Pow(base, exponent) if variable in symbols(exponent):
             yield call("im", Mul((exponent, call("ln", base))))

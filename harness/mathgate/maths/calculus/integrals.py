@@ -8,15 +8,14 @@ from flint import arb
 
 from mathgate.maths.balls import Computed
 from mathgate.maths.calculus.ends import check_end, decays_exponentially
-from mathgate.maths.calculus.features import features, minus
+from mathgate.maths.calculus.features import features
 from mathgate.maths.calculus.oscillation import near_point, oscillating_tail, towards_point, with_steady_phase
 from mathgate.maths.calculus.points import Cut, cuts, growing_waves
 from mathgate.maths.calculus.rules import gauss, tanh_sinh, to_infinity
 from mathgate.maths.calculus.spectrum import growth
 from mathgate.maths.calculus.task import Function, Point, Task, fixed, offset, remembered
 from mathgate.maths.precision import Ball, Diverges, Unevaluable, simplest, undefined
-from mathgate.maths.rewrite import substitute
-from mathgate.maths.tree import Add, Integral, Mul, Neg, Node, Symbol
+from mathgate.maths.tree import Add, Integral, Mul, Neg, Node, Symbol, minus, substitute
 
 
 def infinite_sign(limit: Node) -> int:

@@ -18,8 +18,7 @@ from mathgate.maths.calculus.rules import gauss
 from mathgate.maths.calculus.spectrum import frequencies, growth, slowest_wave, spectrum
 from mathgate.maths.calculus.task import Function, Point, Task, fixed, offset, remembered, round_bits
 from mathgate.maths.precision import Ball, Diverges, Unevaluable, precision, widened
-from mathgate.maths.rewrite import substitute
-from mathgate.maths.tree import Add, Div, Mul, Node, Pow, Symbol
+from mathgate.maths.tree import Add, Div, Mul, Node, Pow, Symbol, substitute
 
 # Integrates a tree over a finite range.
 Finite = Callable[[Task, Node, Point, Point], Ball]
@@ -62,8 +61,8 @@ def oscillating_tail(task: Task, body: Node, variable: str, start: Point, finite
     calm = _last_isolated_cut(task, body, variable, start, waving)
     if (end := _negligible_beyond(task, f, calm, stride, max(speeds))) is not None:
         value = finite(task, body, start, fixed(end))
-        return widened(value, 4 * end * amplitude(task, f, end, stride))
-    check_dies_away(task, f, stride)
+        return widened(value, 4 * end * amplitude(f, end, stride))
+    check_dies_away(f, stride)
     window = offset(fixed(calm), arb(40 / min(speeds)))
     if any(len(cuts(task, call("abs", node), variable, fixed(calm), window)) > 4 for node in waving):
         period = _common_period(rates)
@@ -74,7 +73,7 @@ def oscillating_tail(task: Task, body: Node, variable: str, start: Point, finite
 
 def _negligible_beyond(task: Task, f: Function, start: Ball, stride: float, fastest: float) -> Ball | None:
     def mass(place: Ball) -> Ball:
-        return place * amplitude(task, f, place, stride, 6)
+        return place * amplitude(f, place, stride, 6)
 
     farthest = (start + _MOST_RADIANS / fastest).mid()
     tolerance = task.tolerance(mass(start.mid()) / 16)
@@ -107,7 +106,7 @@ def _by_lattice(task: Task, f: Function, start: Ball, lines: frozenset[float]) -
 
     # Powers and functions of waves hold harmonics, so the step is refined until it no longer matters.
     step = first_step = 0.97 * 2 * math.pi / (band + max(band / 2, slowest))
-    early = amplitude(task, f, start, 1 / band) / width
+    early = amplitude(f, start, 1 / band) / width
     while True:
         (coarse, size), (fine, _) = (lattice(step * k, band / 2).mean(centre + width, task.bits) for k in (1, 0.7937))
         if abs(coarse - fine) <= task.tolerance(size + early) + coarse.rad() + fine.rad():

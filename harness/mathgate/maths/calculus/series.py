@@ -17,8 +17,7 @@ from mathgate.maths.calculus.spectrum import frequencies, growth, slowest_wave, 
 from mathgate.maths.calculus.task import Function, Task, fixed, round_bits
 from mathgate.maths.elementary import as_integer, exp
 from mathgate.maths.precision import Ball, Diverges, Unevaluable, precision, widened
-from mathgate.maths.rewrite import free_names, substitute
-from mathgate.maths.tree import Call, Neg, Node, Series, Symbol, walk
+from mathgate.maths.tree import Call, Neg, Node, Series, Symbol, substitute, symbols, walk
 
 _MOST_TERMS = 200_000
 _FACTORS_KEPT = 16
@@ -67,7 +66,7 @@ def _terms(task: Task, f: Function, first: int, stop: int) -> list[Ball]:
 
 def _sum(task: Task, body: Node, variable: str, first: int) -> Ball:
     f, found = task.function(body, variable), features(body, variable)
-    if any(isinstance(part, Series) and variable in free_names(part.upper) for part in walk(body)):
+    if any(isinstance(part, Series) and variable in symbols(part.upper) for part in walk(body)):
         direct = _directly(task, f, first, first, probe=False)
         return _by_extrapolation(task, f, first) if direct is None else direct
     waving = [node for node in (*found.singular, *found.kinks) if growing_waves(task, node, variable)]
@@ -77,12 +76,12 @@ def _sum(task: Task, body: Node, variable: str, first: int) -> Ball:
         return direct
     head = sum(_terms(task, f, first, calm))
     powers = [growth(task.function(phase, variable)) for phase in found.phases]
-    names = {part.name for part in walk(body) if isinstance(part, Call) and variable in free_names(part)}
+    names = {part.name for part in walk(body) if isinstance(part, Call) and variable in symbols(part)}
     if max(powers, default=0) > 1.01 or names & {"gcd", "lcm"}:
         # Such terms may still follow a short pattern, as (-1)^(n (n + 1) / 2) does.
         return _by_extrapolation(task, f, first)
     if frequencies(task, body, variable) or "factorial2" in names:
-        check_dies_away(task, f, 1)
+        check_dies_away(f, 1)
         slowest, has_mean = slowest_wave(spectrum(task, body, variable), 2 * math.pi)
         check_steady_part(task, body, variable, lambda waves: _sum(task, waves, variable, calm))
         one, other = (Lattice(task, f, arb(calm), arb(1), slowest * k, has_mean).total() for k in (1, 0.87))
