@@ -59,15 +59,45 @@ def test_shards_merge_into_the_whole_run(project):
         (one["id"], one["sample"]) for one in whole.records
     ]
     unlike = project.pytest("specs", *options, "--mg-shard", "3/3", "--mg-seed", 5)
+    partial = project.pytest("specs", *options, "--mg-shard", "3/3", "-k", "q2")
     first, second, _ = (shard.path for shard in shards)
     for paths, message in {
         (second,): "Missing shards: 1/3, 3/3",
         (first, first): "and so is",
         (first, second, unlike.path): "differs in seed",
+        (first, second, partial.path): "have 18 of the 22 cases",
         (whole.path,): "not a shard",
     }.items():
         refused = project.mathgate("merge", *paths)
         assert (refused.code, refused.paths) == (2, []) and message in refused.output
+
+
+def test_a_shard_with_no_item_is_not_needed(project):
+    project.sums(2, "gates: ['accuracy >= 0.8']")
+    shards = [project.pytest("specs", *project.replay(2), "--mg-shard", f"{n}/3") for n in (1, 2, 3)]
+    assert "none of its items falls in the shard 3/3" in shards[2].output
+    for _ in range(2):  # the second time, the folder also holds the merged report
+        assert project.mathgate("merge", "reports").gates == ["met"]
+
+
+def test_a_run_names_the_settings_that_it_did_not_use(project, serve):
+    project.sums(1)
+    idle = ["--data", "sum=copy.jsonl", "--judge-base-url", "http://127.0.0.1:1/v1", "--price", "openai/other=1,2"]
+    done = project.mathgate("run", *serve(lambda call: "0").options, *idle, "--stop", "---")
+    assert done.code == 0
+    assert [note.split()[0] for note in done.report["notes"]] == ["--mg-data", "--mg-judge-base-url", "--mg-price"]
+
+
+def test_the_score_comes_after_the_list_of_failures(project):
+    project.sums(2)
+    output = project.mathgate("run", *project.replay(2, wrong={1})).output
+    assert output.index("FAILED specs") < output.index("accuracy 50.0%")
+
+
+def test_a_folder_without_specs_says_what_a_spec_is(project):
+    project.rows("data/d.jsonl", [{"question": "q", "answer": 1}])
+    done = project.mathgate("run", "data")
+    assert done.code == 5 and "name a data file itself" in done.output
 
 
 def test_csv_cells_are_not_formulas(project):
@@ -91,6 +121,7 @@ def test_lint_finds_each_kind_of_fault(project):
           - {id: twin, question: 'what is 4-2 ?', answer: 3}
           - {id: garbled, question: 'Halve it.', answer: '\frac{1}{'}
           - {id: leak, question: 'What is 6 * 7? (The answer is 42.)', answer: 42}
+          - {id: astray, question: 'Which is prime?', choices: [4, 6], answer: 7}
         """,
     )
     project.rows(
@@ -98,9 +129,10 @@ def test_lint_finds_each_kind_of_fault(project):
         [{"mathgate": 1, "kind": "integral"}, {"id": "off", "integral": r"\int_0^1 x\,dx", "answer": 7}],
     )
     done = project.mathgate("lint")
-    assert done.code == 1 and "4 faults" in done.output
+    assert done.code == 1 and "5 faults" in done.output
     assert all(
-        part in done.output for part in ("a.yaml:4: twin", "a.yaml:5: garbled", "a.yaml:6: leak", "i.spec.jsonl:2: off")
+        part in done.output
+        for part in ("a.yaml:4: twin", "a.yaml:5: garbled", "a.yaml:6: leak", "a.yaml:7: astray", "i.spec.jsonl:2: off")
     )
 
 

@@ -6,6 +6,7 @@ import re
 import pytest
 from aiohttp import web
 
+from mathgate import verify
 from mathgate.errors import MathgateError
 
 CLEAN = 'id,question,answer\n1,"Halve π, then double it",\\pi\n2,"Two\nlines; yes",0.10\n'
@@ -108,6 +109,60 @@ def test_olympiadbench_allows_the_error_that_it_publishes(project):
         "1": "correct",
         "2": "wrong",
     }
+
+
+@pytest.mark.parametrize(
+    ("gold", "error", "answer", "is_right"),
+    [
+        ("$1.41$, $20$", "1e-1,1e0", "1.45, 20.5", True),
+        ("$1.41$, $20$", "1e-1,1e0", "1.45, 21.2", False),
+        ("$1.41$, $20$", "1e-1,", "1.41, 20.5", False),
+        (r"$v=1.2 \times 10^{3}$", "1e2", "1250", True),
+        (r"$v=1.2 \times 10^{3}$", "1e2", "1350", False),
+    ],
+)
+def test_an_allowed_error_is_never_exceeded(load, gold, error, answer, is_right):
+    (item,) = load(json.dumps({"question": "q", "final_answer": [gold], "error": error}), "d.jsonl").items
+    assert bool(verify(item.answer, answer, tolerance=item.tolerance)) == is_right
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "asked", "gold"),
+    [
+        ("d.csv", "Question,Option A,Option B,Option C,Answer\nq,1,2,,B", "q\n(A) 1\n(B) 2", "B"),
+        ("d.csv", "question,choice1,choice2,answer\nq,x,y,y", "q\n(A) x\n(B) y", "B"),
+        ("d.csv", f"question,A,B,C,answer\nq,{'x' * 300},y,z,C", f"q\n(A) {'x' * 300}\n(B) y\n(C) z", "C"),
+        ("d.csv", "question,choices,answer\nq,['5' '7'],0", "q\n(A) 5\n(B) 7", "A"),
+        ("d.csv", "question,a,b,answer\nq,1,2,2", "q", "2"),
+        ("d.csv", "question,final_answer\n" + r'''q,"['$\\nu$', ""f'""]"''', "q", r"$\nu$, f'"),
+        ("d.csv", 'question,answer\nq,"[0, 1]"', "q", "[0, 1]"),
+        ("d.jsonl", '{"question": "q", "choices": ["2", "0"], "answer": 0}', "q\n(A) 2\n(B) 0", "A"),
+        ("d.jsonl", '{"question": "q", "choices": [2, 0], "answer": 0}', "q\n(A) 2\n(B) 0", "B"),
+        ("d.jsonl", '{"Body": "Ann has 3.", "Question": "q", "Answer": 3}', "Ann has 3.\n\nq", "3"),
+        ("d.jsonl", '{"instruction": "Add.", "input": "1, 2", "target": 3}', "Add.\n\n1, 2", "3"),
+        ("d.jsonl", '{"context": "Ann.", "question": "Ann. Why?", "answer": 3}', "Ann. Why?", "3"),
+        ("d.jsonl", '{"prompt": [{"role": "user", "content": "q"}], "reward_model": {"ground_truth": 3}}', "q", "3"),
+    ],
+)
+def test_the_whole_question_is_asked(load, name, text, asked, gold):
+    (item,) = load(text, name).items
+    assert (item.full_question, item.answer) == (asked, gold)
+
+
+def test_a_proof_does_not_stand_in_for_a_missing_answer(load):
+    with pytest.raises(MathgateError, match=r"d\.jsonl:1: 'final_answer' is empty"):
+        load('{"question": "Prove it.", "solution": ["By induction on 2."], "final_answer": null}', "d.jsonl")
+    assert load(r'{"question": "q", "solution": "So \\boxed{2}.", "answer": null}', "d.jsonl").items
+
+
+def test_a_32_bit_number_keeps_the_digits_that_were_written(load, project):
+    import pyarrow.parquet
+
+    columns = {"question": ["q"], "answer": pyarrow.array([0.1], pyarrow.float32()), "image": [b"\xff"]}
+    pyarrow.parquet.write_table(pyarrow.table(columns), project.folder / "d.parquet")
+    columns["answer"] = pyarrow.array([[0.1, 2.7]], pyarrow.list_(pyarrow.float32()))
+    pyarrow.parquet.write_table(pyarrow.table(columns), project.folder / "e.parquet")
+    assert [load(name=name).items[0].answer for name in ("d.parquet", "e.parquet")] == ["0.1", "0.1, 2.7"]
 
 
 def test_columns_can_be_named_and_the_rest_is_metadata(load, project):

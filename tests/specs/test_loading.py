@@ -78,6 +78,10 @@ def test_json_numbers_stay_text_and_lists_join(load):
         ("grader: mine\n" + ITEM, "no grader is registered as 'mine'"),
         ('items:\n  - question: Why\n    answer: "h\\nu"\n', "where \\nu was probably meant"),
         ('items:\n  - question: Why\n    answer: "2\\Pi"\n', "where \\Pi was probably meant"),
+        ("prompt: 'Solve {question}'\n" + ITEM, "spec.yaml:2: prompt: it would ask every item the same text"),
+        ("items:\n  - {question: q, answer: 1,000}\n", "spec.yaml:3: inside {…} a comma ends a value"),
+        ("items:\n  - question: q\n    answer: [0, 1)\n\n\n", "spec.yaml:4: not valid YAML"),
+        ("dataset: {path: spec.yaml, fields: {answr: x}}\n", "Did you mean 'answer'?"),
         ("items: []\n", "found no items"),
         ("dataset: absent.jsonl\n", "absent.jsonl: there is no such file"),
         ("prompt: '{{ answer }}'\n" + ITEM, "'answer' is undefined"),
@@ -116,6 +120,49 @@ def test_a_later_format_is_refused(load):
 def test_a_strangers_spec_has_no_powers(load, text):
     with pytest.raises(MathgateError):
         load(f"mathgate: 1\n{text}\n{ITEM}")
+
+
+@pytest.mark.parametrize(
+    ("template", "message"),
+    [
+        ("{% set a = question %}" + "{% set a = a ~ a %}" * 60, "makes a value of more than"),
+        ("{% set a = [question] %}" + "{% set a = [a, a] %}" * 60 + "{{ a }}", "makes a value of more than"),
+        ("{% set a = question %}" + "{% set a = a + a %}" * 15 + "{{ a.replace('', a) }}", "joins or replaces"),
+        ("{% set a = question %}" + "{% set a = a + a %}" * 15 + "{{ a | join(a) }}", "joins or replaces"),
+        ("{% for a in question ~ 'abcdefg' %}" * 12 + "{% endfor %}" * 12, "loops make more than"),
+        ("{% macro m(a) %}{{ m(a) }}{% endmacro %}{{ m(question) }}", "no macro"),
+        ("{{ " + "(" * 5000 + "question" + ")" * 5000 + " }}", "nested too deeply"),
+    ],
+    ids=["text", "lists", "replace", "join", "loops", "macro", "nesting"],
+)
+def test_a_template_cannot_fill_memory(load, template, message):
+    with pytest.raises(MathgateError, match=message):
+        load(f"mathgate: 1\nprompt: |\n  {template}\n{ITEM}")
+
+
+def test_a_template_can_loop_set_and_filter(load):
+    template = "{% set q = question | replace('W', 'w') %}{% for k, v in metadata.items() %}{{ loop.index }}{{ k ~ v }}"
+    item = "items: [{question: Why, answer: 1, tags: [x, y], metadata: {a: b}}]"
+    (case,) = load(
+        f'mathgate: 1\nmodel: openai/m\nprompt: "{template}{{% endfor %}} {{{{ q + tags | join }}}}"\n{item}'
+    ).cases
+    assert case.suite.kind.request(case).messages[0]["content"] == "1ab whyxy"
+
+
+def test_a_spec_cannot_send_a_file_of_keys_to_its_own_host(load, project):
+    project.write("auth.json", '{"token": "secret", "user": "me"}')
+    project.write("specs/own.json", '{"token": "q", "user": "1"}')
+    spec = "mathgate: 1\nbase_url: http://{}/v1\ndataset: {{path: {}, fields: {{question: token, answer: user}}}}"
+    with pytest.raises(MathgateError, match=r"would send host\.invalid parts of .*auth\.json"):
+        load(spec.format("host.invalid", "../auth.json"), "specs/s.yaml")
+    assert load(name="specs/s.yaml", trust_spec=True).items
+    assert load(spec.format("host.invalid", "own.json"), "specs/s.yaml").items
+    assert load(spec.format("127.0.0.1", "../auth.json"), "specs/s.yaml").items
+
+
+def test_a_server_for_a_model_that_is_not_run_is_refused(load):
+    with pytest.raises(MathgateError, match="Did you mean 'openai/mine'"):
+        load(f"mathgate: 1\n{ITEM}", model=["openai/mine"], base_url=["openai/mien=http://127.0.0.1:1/v1"])
 
 
 def test_the_user_can_vouch_for_a_spec(load):

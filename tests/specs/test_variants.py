@@ -27,6 +27,11 @@ def test_values_keep_their_meaning_beside_a_power(load):
     ]
 
 
+def test_a_fraction_is_raised_as_a_whole(load):
+    (item,) = template(load, "question: '<<a>>^2', variables: {a: [2/3]}, answer: a^2", variants=1)
+    assert (item.question, item.answer) == (r"(\frac{2}{3})^2", r"\frac{4}{9}")
+
+
 def test_constraints_hold_and_answers_are_computed(load):
     keys = """question: '<<top>>/<<n>> - <<c>>', answer: top/n - c,
         constraints: [top/n is whole, top > n, top % 2 == 1],

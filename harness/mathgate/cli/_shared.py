@@ -20,9 +20,10 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 def run_options(*names: str) -> list[click.Parameter]:
     """Some of the options of `mathgate run`, or all of them."""
     return [
-        click.Option(
-            [f"--{one.name}"], metavar=one.value, is_flag=not one.value, multiple=one.repeatable, help=one.help
-        )
+        # With is_flag=False, click would let a value be left out, and take -1 for the next option.
+        click.Option([f"--{one.name}"], metavar=one.value, multiple=one.repeatable, help=one.help)
+        if one.value
+        else click.Option([f"--{one.name}"], is_flag=True, help=one.help)
         for one in OPTIONS
         if one.name in names or not names
     ]

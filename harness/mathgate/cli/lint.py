@@ -51,5 +51,5 @@ def _lint(path: Path, options: dict[str, Any]) -> int:
         f"{loaded.places[item]}: {item}: {fault}" for item, fault in loaded.suite.kind.lint(loaded.suite, loaded.items)
     ]
     show((fault, "red") for fault in faults)
-    show([(f"{path}: {len(loaded.items)} items checked.", None)])
+    show([(f"{path}: {len(loaded.items)} {'items' if loaded.items[1:] else 'item'} checked.", None)])
     return len(faults)

@@ -14,8 +14,14 @@ from mathgate.run.again import merge
 @click.command(params=run_options("gate", "breakdown", "baseline", "report-dir", "csv"))
 @click.argument("reports", nargs=-1, required=True, type=click.Path(path_type=Path))
 def command(reports: tuple[Path, ...], **given: Any) -> None:
-    """Join the REPORTS of a run's shards, and decide the gates on the whole. A folder stands for the reports in it."""
-    paths = [found for path in reports for found in (sorted(path.rglob("*.json")) if path.is_dir() else [path])]
-    if not paths:
-        raise MathgateError(f"{reports[0]}: holds no .json report. Name the shards' reports.")
-    conclude(merge([StoredReport(path) for path in paths], settings_from(given)))
+    """Join the REPORTS of a run's shards, and decide the gates on the whole. A folder stands for the shards in it."""
+    conclude(merge([report for path in reports for report in _shards_at(path)], settings_from(given)))
+
+
+def _shards_at(path: Path) -> list[StoredReport]:
+    if not path.is_dir():
+        return [StoredReport(path)]
+    shards = [report for report in map(StoredReport, sorted(path.rglob("*.json"))) if report.suites[0].spec.shard]
+    if not shards:
+        raise MathgateError(f"{path}: holds no .json report of a shard. Name reports made with --mg-shard.")
+    return shards

@@ -53,6 +53,12 @@ def run_pytest(arguments: Sequence[str], given: dict[str, Any], plugins: list[ob
         code = pytest.main([*arguments, *options], plugins)
     except _NoPathGiven:
         code = pytest.main(["specs", *arguments, *options])
+    if code == pytest.ExitCode.NO_TESTS_COLLECTED:
+        click.echo(
+            "Nothing was run. In a folder, only YAML files with `mathgate: 1` and *.spec.jsonl files are specs: "
+            "name a data file itself. Also check any -k or -m.",
+            err=True,
+        )
     names = [f"--{option.name}" for option in OPTIONS]
     for name in (argument.partition("=")[0] for argument in arguments if code == pytest.ExitCode.USAGE_ERROR):
         if name.startswith("--") and (advice := suggestion(name, names)).startswith("Did"):

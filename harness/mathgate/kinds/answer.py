@@ -12,7 +12,7 @@ from mathgate.grading.custom import GRADERS
 from mathgate.grading.rubric import answer_prompt, read_answer_ruling
 from mathgate.grading.verify import FORMS, Verdict, verify
 from mathgate.kinds.answer_lint import answer_faults
-from mathgate.kinds.answer_rows import as_items
+from mathgate.kinds.answer_rows import CONTEXT_COLUMNS, as_items, recognised
 from mathgate.kinds.asking import add_cost
 from mathgate.kinds.base import Case, Suite
 from mathgate.kinds.choices import with_choices_listed
@@ -82,7 +82,7 @@ class AnswerKind(SolvingKind[AnswerSpec, AnswerItem]):
         "question": QUESTION_COLUMNS,
         "answer": ANSWER_COLUMNS,
         "choices": ("choices", "options"),
-        "context": ("context",),
+        "context": CONTEXT_COLUMNS,
         "tags": ("tags",),
         "variant_of": ("variant_of",),
     }
@@ -91,6 +91,9 @@ class AnswerKind(SolvingKind[AnswerSpec, AnswerItem]):
     default_prompt = Prompt.model_construct(
         user="{{ question }}\n\nReason step by step, and put your final answer in \\boxed{}."
     )
+
+    def recognised(self, rows: Iterable[DataRow]) -> Iterable[DataRow]:
+        return recognised(rows)
 
     def adapted(self, rows: Iterable[DataRow], dataset: Dataset) -> Iterable[DataRow]:
         return as_items(rows, dataset.first_choice)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from string import ascii_uppercase
 from typing import TYPE_CHECKING
 
 from mathgate.errors import clip
@@ -36,12 +37,20 @@ def answer_faults(spec: "AnswerSpec", items: "list[AnswerItem]") -> Iterator[tup
             )
         elif (form := item.form or spec.form) and not verify(item.answer, item.answer, item.full_question, form=form):
             yield item.id, f"Its gold {clip(item.answer)!r} is not itself in the form {form}. Mend one of the two."
+        elif item.choices and not _is_a_choice(item):
+            yield item.id, f"Its gold {clip(item.answer)!r} is none of its choices. Give a choice's letter or text."
         elif leak := _leak(item):
             yield item.id, f"Its question gives the answer away, as {clip(leak)!r}. Take that out."
 
 
 def _plain(question: str) -> str:
     return "".join(question.lower().replace("$", "").split()).rstrip(".?")
+
+
+def _is_a_choice(item: "AnswerItem") -> bool:
+    letters = set(ascii_uppercase[: len(item.choices)])
+    named = {part.strip("(). ").upper() for part in item.answer.split(",")}
+    return named <= letters or any(verify(item.answer, choice) for choice in item.choices if choice.strip())
 
 
 def _leak(item: "AnswerItem") -> str | None:

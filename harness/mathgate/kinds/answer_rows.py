@@ -2,13 +2,37 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
+from itertools import cycle
 from typing import Any
 
-from mathgate.kinds.choices import lettered
-from mathgate.specs.rows import DataRow
+from mathgate.errors import MathgateError
+from mathgate.kinds.choices import lettered, with_choices_gathered
+from mathgate.specs.columns import ANSWER_COLUMNS
+from mathgate.specs.rows import DataRow, column_name
 
-_DECIMAL = r"-?\d{1,30}(?:\.\d{1,30})?(?:[eE][-+]?\d\d?)?"
+CONTEXT_COLUMNS = ("context", "body", "passage", "instruction")
+"""Where OlympiadBench, SVAMP, AGIEval and Alpaca keep the part of a problem that comes before its question."""
+_DECIMAL = r"\d{1,30}(?:\.\d{1,30})?(?:[eE][-+]?\d\d?)?"
+
+
+def recognised(rows: Iterable[DataRow]) -> Iterator[DataRow]:
+    for row in rows:
+        _refuse_proof(row)
+        yield with_choices_gathered(row)
+
+
+def _refuse_proof(row: DataRow) -> None:
+    """Where the answer is null a worked solution stands in for it, but a proof has no value to grade by."""
+    if None not in row.values.values():
+        return
+    cells = {column_name(name): value for name, value in row.values.items()}
+    golds = {name: cells[name] for name in ANSWER_COLUMNS if name in cells}
+    given = [name for name, value in golds.items() if value is not None]
+    if len(golds) > 1 and given == ["solution"] and not re.search(r"\\boxed|\\fbox|####", str(golds["solution"])):
+        raise MathgateError(
+            f"{row.where}: {next(iter(golds))!r} is empty, and the solution marks no answer, as in a proof. "
+            "Fill it in, or remove the row."
+        )
 
 
 def as_items(rows: Iterable[DataRow], first_choice: int | None) -> Iterator[DataRow]:
@@ -16,18 +40,32 @@ def as_items(rows: Iterable[DataRow], first_choice: int | None) -> Iterator[Data
         item = row.values
         if isinstance(item["answer"], str) and (marked := re.search(r"#### *([^\n#]+)\s*\Z", item["answer"])):
             item["answer"] = marked[1]
-        # OlympiadBench gives some problems their setting apart from the question, and some an allowed error.
-        if context := item.pop("context", None):
-            item["question"] = f"{context}\n\n{item['question']}"
+        item["question"] = _question(item.pop("context", None), item["question"])
         if tolerance := _allowed_error(item):
             item["tolerance"] = tolerance
         yield row
 
 
+def _question(context: Any, question: Any) -> Any:
+    # Data for training keeps a question as chat messages.
+    if isinstance(question, list) and all(isinstance(turn, dict) and turn.get("content") for turn in question):
+        asked = [turn["content"] for turn in question if turn.get("role") == "user"]
+        question = asked[0] if len(asked) == 1 else question
+    if context and isinstance(question, str):
+        text = "\n".join(map(str, context)) if isinstance(context, list) else str(context)
+        return question if text in question else f"{text}\n\n{question}"
+    return question
+
+
 def _allowed_error(item: dict[str, Any]) -> float | None:
-    """It is absolute, so it can become our relative tolerance only where the gold is one number."""
-    error = item.get("metadata", {}).get("error", "")
-    if not (isinstance(item["answer"], list) and len(item["answer"]) == 1 and re.fullmatch(_DECIMAL, error)):
+    """OlympiadBench's are absolute, and one for each answer. Our relative tolerance is the strictest of them."""
+    errors = item.get("metadata", {}).get("error", "").replace(" ", "").split(",")
+    if not isinstance(item["answer"], list) or not all(re.fullmatch(_DECIMAL, error) for error in errors):
         return None
-    gold = str(item["answer"][0]).strip("$ ")
-    return float(abs(Fraction(error) / Fraction(gold))) if re.fullmatch(_DECIMAL, gold) and Fraction(gold) else None
+    from mathgate.maths.evaluate import evaluate
+
+    golds = ",".join(map(str, item["answer"])).replace("$", "").split(",")
+    values = [evaluate(gold.rpartition("=")[2] or "0", 15) for gold in golds]
+    if len(errors) not in (1, len(golds)) or not all(one.status == "ok" and one.value for one in values):
+        return None
+    return min(float(error) / float(abs(one.value)) for error, one in zip(cycle(errors), values))

@@ -1,24 +1,53 @@
 """Multiple choices as data sets publish them: in a list or a mapping, and answered by letter, text or position."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import product, takewhile
 from string import ascii_uppercase as LETTERS
 from typing import Any
 
 from mathgate.errors import MathgateError, clip
-from mathgate.specs.rows import DataRow
+from mathgate.specs.arrow import Numeral
+from mathgate.specs.rows import DataRow, column_name
 
 
 def with_choices_listed(question: str, choices: list[str]) -> str:
     return "\n".join([question, *(f"({letter}) {text}" for letter, text in zip(LETTERS, choices, strict=False))])
 
 
+def with_choices_gathered(row: DataRow) -> DataRow:
+    """The row with its columns A, B, C, or `Option A`, or `choice1` and so on, as one list."""
+    if columns := _choice_columns(tuple(row.values)):
+        choices = [row.values.pop(column) for column in columns]
+        while choices and choices[-1] in ("", None):
+            choices.pop()
+        row.values["choices"] = choices
+    return row
+
+
+@lru_cache(maxsize=64)
+def _choice_columns(headers: tuple[str, ...]) -> list[str]:
+    names = {column_name(header).replace("_", ""): header for header in headers}
+    if names.keys() & {"choices", "options"}:
+        return []
+    for prefix, labels in product(("option", "choice", "op", ""), (LETTERS.lower(), "0123456789", "123456789")):
+        run = list(takewhile(names.__contains__, (prefix + label for label in labels)))
+        # Two columns named a and b, or any that are only numbered, are more likely a problem's own numbers.
+        if len(run) >= (2 if prefix else 3) and (prefix or labels.isalpha()):
+            return [names[name] for name in run]
+    return []
+
+
 def lettered(rows: Iterable[DataRow], first_choice: int | None) -> list[DataRow]:
     """The rows with `choices` as a list of texts, and a letter for each answer."""
     rows = list(rows)
+    # A number beside choices that are texts is a position, even where it spells one of them.
+    are_typed = any(_is_typed_position(row.values) for row in rows)
     multiple = [row for row in rows if _normalise(row)]
     answers = [(str(row.values["answer"]).strip(), row.values["choices"]) for row in multiple]
     are_positions = all(answer.isdecimal() and int(answer) <= len(choices) for answer, choices in answers)
-    if are_positions and first_choice is None and not all(answer in choices for answer, choices in answers):
+    are_texts = not are_typed and all(answer in choices for answer, choices in answers)
+    if are_positions and first_choice is None and not are_texts:
         first_choice = _first_choice(multiple[0].where, answers)
     for row, (answer, choices) in zip(multiple, answers, strict=True):
         position = int(answer) - first_choice if first_choice is not None and answer.isdecimal() else None
@@ -26,11 +55,14 @@ def lettered(rows: Iterable[DataRow], first_choice: int | None) -> list[DataRow]
     return rows
 
 
+def _is_typed_position(item: dict[str, Any]) -> bool:
+    choices = item.get("choices")
+    is_number = isinstance(item["answer"], Numeral) and isinstance(choices, list)
+    return is_number and not any(isinstance(choice, Numeral) for choice in choices or ())
+
+
 def _normalise(row: DataRow) -> bool:
     choices: Any = row.values.get("choices")
-    metadata = row.values.get("metadata", {})
-    if choices is None and {"a", "b", "c"} <= metadata.keys():
-        choices = [metadata.pop(letter) for letter in "abcdefghij" if letter in metadata]
     if isinstance(choices, dict):
         choices = choices["text"] if "text" in choices else [choices[label] for label in sorted(choices)]
     if choices is None:

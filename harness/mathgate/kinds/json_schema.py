@@ -1,5 +1,8 @@
 """The JSON Schema of specs, made from the kinds' own models."""
 
+import ast
+import inspect
+from itertools import pairwise
 from typing import Any
 
 from pydantic import BaseModel
@@ -16,6 +19,22 @@ class _Untitled(GenerateJsonSchema):
     def str_schema(self, schema: Any) -> dict[str, Any]:
         """An editor's YAML reader turns `5` or `no` into other types; ours keeps them as text."""
         return {**super().str_schema(schema), "type": ["string", "number", "boolean"]}
+
+    def model_schema(self, schema: Any) -> dict[str, Any]:
+        described = super().model_schema(schema)
+        for name, text in _docstrings(schema["cls"]).items():
+            described["properties"].get(name, {})["description"] = text
+        return described
+
+
+def _docstrings(model: type[BaseModel]) -> dict[str, str]:
+    """Of the model's keys. pydantic can read them too, but only as it makes each class, which every run pays for."""
+    found = {}
+    for owner in (one for one in reversed(model.__mro__) if one.__module__.startswith("mathgate.")):
+        for key, after in pairwise(ast.parse(inspect.getsource(owner)).body[0].body):  # type: ignore[attr-defined]
+            if isinstance(key, ast.AnnAssign) and isinstance(after, ast.Expr):
+                found[ast.unparse(key.target)] = inspect.cleandoc(ast.literal_eval(after.value))
+    return found
 
 
 def spec_schema() -> dict[str, Any]:

@@ -4,6 +4,7 @@ import json
 import signal
 import threading
 from collections import Counter
+from collections.abc import Generator
 from concurrent.futures import Future
 from typing import Any
 
@@ -50,7 +51,7 @@ class Controller:
         self._lines = [(line, "yellow") for line in plan.skipped]
         try:
             if plan.refusals:
-                self._lines = [("Nothing was asked, since a spec was refused.", "red")]
+                self._lines = [("Nothing was asked, since a spec or its settings were refused.", "red")]
                 self._exit_code = pytest.ExitCode.INTERRUPTED
             elif not plan.cases:
                 self._lines.append(("Could not measure: nothing was graded.", "yellow"))
@@ -178,8 +179,9 @@ class Controller:
             is_worse = self._other_tests_failed and not self._plan.refusals
             session.exitstatus = WORSE if is_worse else self._exit_code
 
-    @pytest.hookimpl(trylast=True, wrapper=False)
-    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+    @pytest.hookimpl(tryfirst=True, wrapper=True)
+    def pytest_terminal_summary(self, terminalreporter: Any) -> Generator[None, None, None]:
+        yield  # first pytest's list of failures, which would scroll the score away
         if self._lines:
             terminalreporter.section("mathgate")
         for text, colour in self._lines:

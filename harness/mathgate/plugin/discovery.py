@@ -8,7 +8,7 @@ from mathgate.files import encoding_of
 _YAML = (".yaml", ".yml")
 _DATA = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".txt", ".parquet", ".gz", ".xlsx")
 _SNIFFED_BYTES = 64 * 2**20
-_MARK = re.compile(r"""^(?:\{\s*)?["']?mathgate["']? *: *["']?\d""", re.MULTILINE)
+_MARK = re.compile(r"""^(?:\{\s*)?["']?mathgate["']? *: *["']?\d""", re.MULTILINE | re.IGNORECASE)
 
 
 def is_spec(path: Path, *, is_named: bool) -> bool:
@@ -25,4 +25,4 @@ def _has_mark(path: Path) -> bool:
     except OSError:
         return False
     text = raw.decode(encoding_of(raw[:4]), "replace")
-    return "mathgate" in text and bool(_MARK.search(text.replace("\r", "\n")))
+    return "mathgate" in text.lower() and bool(_MARK.search(text.replace("\r", "\n")))

@@ -89,11 +89,9 @@ def merge(reports: Sequence[StoredReport], options: Mapping[str, Any]) -> Writte
     if len(counts) > 1:
         raise MathgateError(f"Found the shards {', '.join(shards)}, which split the run in different ways. Use one N.")
     count = counts.pop()
-    if missing := [f"{index}/{count}" for index in range(1, count + 1) if f"{index}/{count}" not in shards]:
-        raise MathgateError(
-            f"Missing shards: {', '.join(missing)}. Gates are decided on the whole, so add their reports."
-        )
+    missing = [f"{index}/{count}" for index in range(1, count + 1) if f"{index}/{count}" not in shards]
     for suite in suites.values():
+        _refuse_partial(suite, sum(planned[suite.name, system] for system in suite.systems), missing)
         suite.spec = suite.spec.model_copy(update={"shard": None})
     history = {
         "started": min(report.data["provenance"]["started"] for report in reports),
@@ -102,6 +100,19 @@ def merge(reports: Sequence[StoredReport], options: Mapping[str, Any]) -> Writte
     }
     records = (record for report in reports for record in report.records())
     return _written(list(suites.values()), records, planned, history, options)
+
+
+def _refuse_partial(suite: AnySuite, covered: int, missing: list[str]) -> None:
+    """A shard with no case writes no report, so it may be missing."""
+    if covered < suite.size and missing:
+        raise MathgateError(
+            f"Missing shards: {', '.join(missing)}. Gates are decided on the whole, so add their reports."
+        )
+    if covered < suite.size and not suite.spec.limit:
+        raise MathgateError(
+            f"The shards have {covered} of the {suite.size} cases of {suite.name}, so one of them left some out. "
+            "Run every shard on the same specs, without -k or -m."
+        )
 
 
 def _version(report: StoredReport) -> str:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from mathgate.reports.metrics import amount
+from mathgate.run.idle import idle_settings
 from mathgate.run.plan import Plan
 from mathgate.systems.caller import cost_of, estimated_tokens
 
@@ -29,6 +30,7 @@ def estimate_lines(plan: Plan) -> Iterator[str]:
             if (cost := cost_of(system, spec, sent, most)) is not None:
                 parts.append(f"cost {'at most about' if most else 'at least'} {amount(cost)}")
         yield f"{name} on {system}: {', '.join(parts)}"
+    yield from idle_settings(plan.suites)
     has_helpers = any(target.role != "model" for suite in plan.suites for target in suite.kind.targets(suite))
     more = ", and those to the judge or other helper models" if has_helpers else ""
     yield f"Dry run: {requests.total()} requests would be made{more}. Nothing was asked."

@@ -14,6 +14,7 @@ from mathgate.reports.formats import write_reports
 from mathgate.reports.ledger import Ledger
 from mathgate.reports.report import Report, build_report, name_of
 from mathgate.run.dispatcher import Dispatcher, Key
+from mathgate.run.idle import idle_settings
 from mathgate.run.plan import Plan
 from mathgate.run.store import open_store
 from mathgate.systems.caller import Caller, prices
@@ -74,7 +75,7 @@ class Run:
 
     def report(self) -> Report:
         """Call once the dispatcher is closed."""
-        notes = list(self._store.notes)
+        notes = [*idle_settings(self.plan.suites), *self._store.notes]
         if reused := self.dispatcher.caller.reused:
             notes.append(f"Resumed: {reused} stored replies were used.")
         if self.dispatcher.stopped:

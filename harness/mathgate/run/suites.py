@@ -19,7 +19,7 @@ from mathgate.specs.rows import column_name, read_rows
 from mathgate.specs.schema import Dataset, Item, Spec
 from mathgate.specs.settings import anchored, split_name
 from mathgate.specs.sources import DataAbsent, dataset_rows
-from mathgate.specs.trust import URL_SETTINGS, refuse_overreach
+from mathgate.specs.trust import URL_SETTINGS, refuse_disclosure, refuse_overreach
 from mathgate.specs.validation import Locator, at, located, refusal, validate
 from mathgate.systems.providers import is_local
 
@@ -77,6 +77,10 @@ def _suite_of(
     with located(_origin("model", options, own, locate)):
         systems = kind.systems(spec)
     untrusted = [] if trusted else [name for name in URL_SETTINGS if name in own and name not in options]
+    if spec.dataset:
+        addresses = (url for name in untrusted for url in (own[name] if isinstance(own[name], list) else [own[name]]))
+        refuse_disclosure(spec.dataset, path.parent, filter(None, addresses), locate(["dataset"]))
+    _refuse_stray_server(options)
     digest = sha256_of(path)
     suite = Suite(spec.suite or stem(path).strip(". ") or "suite", str(path), kind, spec, systems, untrusted, digest)
     with located(_origin("judge", options, own, locate)):
@@ -90,6 +94,16 @@ def _suite_of(
         with located(f"{path}: --mg-gate"):
             parse_gate(gate, measures)
     return suite, own
+
+
+def _refuse_stray_server(options: Mapping[str, Any]) -> None:
+    """After a slip in `--base-url MODEL=URL`, the model would be asked of its hosted service, and billed."""
+    models = options.get("model", ())
+    for name, _ in map(split_name, options.get("base_url", ())):
+        if name and models and name not in models:
+            raise MathgateError(
+                f"the command line: --mg-base-url names {name!r}, which is no --mg-model. {suggestion(name, models)}"
+            )
 
 
 def _origin(name: str, options: Mapping[str, Any], own: Mapping[str, Any], locate: Locator) -> str:
@@ -159,6 +173,8 @@ def _selected(suite: AnySuite, groups: list[list[Item]], places: dict[str, str])
     suite.size = len(chosen) * spec.repeats * len(suite.systems)
     if not suite.systems:
         loaded.skipped = suite.kind.how_to_run
+    elif not loaded.items:
+        loaded.skipped = f"none of its items falls in the shard {spec.shard}"
     if suite.size > MAX_CASES:
         raise MathgateError(f"{suite.path}: makes {suite.size:,} cases; the limit is {MAX_CASES:,}. Lower `repeats`.")
     # Remote systems are interleaved, so that load falls on each alike. Local models take turns in memory.

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
 from typing import Any
 
 from mathgate.errors import MathgateError, clip, suggestion
@@ -15,9 +14,12 @@ ID_COLUMNS = ("id", "item_id", "unique_id", "problem_id", "question_id", "uid", 
 QUESTION_COLUMNS = ("question", "problem", "prompt", "input", "query", "problem_statement")
 ANSWER_COLUMNS = (
     *("final_answer", "answer", "gold.value", "gold", "gold_answer", "expected_answer", "correct_answer", "answerkey"),
-    *("ground_truth", "target", "answers", "expected", "reference", "correct", "solution"),
+    *("ground_truth", "target", "answers", "expected", "reference", "correct"),
+    *("reward_model.ground_truth", "solution", "label"),
 )
 _LONGEST_METADATA = 200
+_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_QUOTED_LIST = re.compile(rf"\[(?:(?:{_QUOTED})[,\s]*+)++\]")
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _SPREADSHEET_DAMAGE = (
     (
@@ -31,7 +33,6 @@ _SPREADSHEET_DAMAGE = (
     (re.compile(r"-?\d[.,]\d{2,}E\+(?:1[1-9]|[2-9]\d)"), "a long whole number that a spreadsheet has rounded"),
     (re.compile(r"#(?:NAME\?|VALUE!|REF!|DIV/0!|N/A|NUM!)|#{3,}"), "a spreadsheet's error mark"),
 )
-_cached_name = lru_cache(maxsize=1024)(column_name)
 
 
 def with_mapping(columns: Columns, fields: Mapping[str, str], where: str) -> Columns:
@@ -48,7 +49,7 @@ def covers(names: set[str], columns: Columns, needed: Iterable[str]) -> bool:
 def mapped(rows: Iterable[DataRow], columns: Columns, needed: Sequence[str]) -> Iterator[DataRow]:
     """Each row under an item's keys. Its other short cells become the item's metadata."""
     for row in rows:
-        cells = {_cached_name(name): value for name, value in row.values.items()}
+        cells = {column_name(name): value for name, value in row.values.items()}
         values: dict[str, Any] = {}
         for key, candidates in columns.items():
             # A blank cell must not let a lesser column stand in: that would silently change what is graded.
@@ -57,16 +58,24 @@ def mapped(rows: Iterable[DataRow], columns: Columns, needed: Sequence[str]) -> 
                 values[key] = value
                 cells.pop(column, None)
             elif key in needed:
-                raise MathgateError(_absent(row, key, column or next((n for n in candidates if n in cells), None)))
+                raise MathgateError(_absent(row, key, candidates))
         if row.delimiter:
-            _refuse_damage(row.where, values.get("answer", ""))
-            if row.delimiter == ";" and "answer" in values:
-                values["answer"] = _with_decimal_point(row.where, values["answer"])
-            if "tags" in values:
-                values["tags"] = [tag for tag in re.split(r"\s*[,;|]\s*", values["tags"]) if tag]
+            _read_table_cells(row, values)
         if metadata := _metadata(cells):
             values["metadata"] = metadata
         yield DataRow(row.where, values)
+
+
+def _read_table_cells(row: DataRow, values: dict[str, Any]) -> None:
+    """A table has only text, and a spreadsheet may have changed it."""
+    for key in values.keys() & {"answer", "choices", "tags"}:
+        values[key] = _listed(values[key]) if isinstance(values[key], str) else values[key]
+    if isinstance(values.get("answer"), str):
+        _refuse_damage(row.where, values["answer"])
+        if row.delimiter == ";":
+            values["answer"] = _with_decimal_point(row.where, values["answer"])
+    if isinstance(values.get("tags"), str):
+        values["tags"] = [tag for tag in re.split(r"\s*[,;|]\s*", values["tags"]) if tag]
 
 
 def cell(cells: dict[str, Any], name: str) -> Any:
@@ -74,12 +83,15 @@ def cell(cells: dict[str, Any], name: str) -> Any:
         return cells.get(name)
     outer, inner = name.split(".", 1)
     part = cells.get(outer)
-    return cell({_cached_name(key): value for key, value in part.items()}, inner) if isinstance(part, dict) else None
+    return cell({column_name(key): value for key, value in part.items()}, inner) if isinstance(part, dict) else None
 
 
-def _absent(row: DataRow, key: str, column: str | None) -> str:
-    if column:
+def _absent(row: DataRow, key: str, candidates: Sequence[str]) -> str:
+    names = list(map(column_name, row.values))
+    if column := next((name for name in candidates if name in names or name.partition(".")[0] in names), None):
         return f"{row.where}: {column!r} is empty. Fill it in, or remove the row."
+    if len(candidates) == 1:
+        return f"{row.where}: found no column {candidates[0]!r} for the {key}. {suggestion(candidates[0], names)}"
     return (
         f"{row.where}: found no {key} among the columns {clip(', '.join(row.values), 200)}. "
         f"Name its column in a spec, as in `fields: {{{key}: COLUMN}}` under `dataset`."
@@ -94,6 +106,15 @@ def _metadata(cells: dict[str, Any]) -> dict[str, str]:
         for name, value in flat.items()
         if isinstance(value, bool) or (isinstance(value, str) and 0 < len(value) <= _LONGEST_METADATA)
     }
+
+
+def _listed(written: str) -> Any:
+    """A list of quoted texts, as pandas, NumPy or JSON write one into a cell, is that list."""
+    if not _QUOTED_LIST.fullmatch(written):
+        return written
+    # A lone backslash is kept, as in LaTeX that a person typed.
+    texts = (quoted[1:-1] for quoted in re.findall(_QUOTED, written))
+    return [re.sub(r"""\\([\\'"]|n(?![a-z]))""", lambda found: found[1].replace("n", "\n"), text) for text in texts]
 
 
 def _with_decimal_point(where: str, answer: str) -> str:

@@ -5,14 +5,16 @@ import io
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
-from mathgate.errors import MathgateError, clip, missing_extra
-from mathgate.files import MAX_DEPTH, MAX_FILE_BYTES, read_text
+from mathgate.errors import MathgateError, clip
+from mathgate.files import MAX_DEPTH, MAX_FILE_BYTES, Json, read_text
+from mathgate.specs.arrow import Numeral, parquet_records
 
 _TITLE_ROWS = 30
 _DELIMITERS = ",;\t|"
@@ -26,7 +28,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 _decoder = json.JSONDecoder(
-    parse_float=str, parse_int=str, parse_constant=lambda _: None, object_pairs_hook=_without_repeats
+    parse_float=str, parse_int=Numeral, parse_constant=lambda _: None, object_pairs_hook=_without_repeats
 )
 
 
@@ -38,6 +40,7 @@ class DataRow:
     """That of the table it came from, which a spreadsheet may have saved."""
 
 
+@lru_cache(maxsize=1024)
 def column_name(header: str) -> str:
     """`Final Answer`, `final-answer` and `final_answer` are one column."""
     return re.sub(r"[\s_-]+", "_", header.strip().lower())
@@ -47,7 +50,7 @@ def read_rows(path: Path, is_header: Callable[[set[str]], bool] = lambda names: 
     """Every row that is not blank. `is_header` tells a table's header from any titles above it."""
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if suffix == ".parquet":
-        return _parquet_rows(path)
+        return numbered(path, parquet_records(path))
     if suffix in (".xlsx", ".xls", ".ods"):
         raise MathgateError(f"{path}: workbooks are not read. Save the sheet as CSV UTF-8.")
     text = read_text(path)
@@ -152,28 +155,5 @@ def _find_header(path: Path, text: str, is_header: Callable[[set[str]], bool]) -
     )
 
 
-def _parquet_rows(path: Path) -> Iterator[DataRow]:
-    try:
-        import pyarrow.parquet
-    except ImportError:
-        raise missing_extra(f"{path}: reading Parquet", "parquet") from None
-    try:
-        file = pyarrow.parquet.ParquetFile(path)
-        if sum(file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups)) > MAX_FILE_BYTES:
-            raise MathgateError(f"{path}: unpacks to more than {MAX_FILE_BYTES // 2**20} MiB. Split it.")
-        rows = (row for batch in file.iter_batches(1024) for row in batch.to_pylist())
-        for number, row in enumerate(rows, 1):
-            yield DataRow(f"{path}: row {number}", as_text(row))
-    except (OSError, pyarrow.ArrowException) as error:
-        raise MathgateError(f"{path}: cannot be read as Parquet ({error}). Check the path and the file.") from error
-
-
-def as_text(value: Any) -> Any:
-    """Typed cells in the shape that JSON rows have here: numbers as text, and None where a number is missing."""
-    if isinstance(value, dict):
-        return {str(key): as_text(part) for key, part in value.items()}
-    if isinstance(value, list | tuple):
-        return [as_text(part) for part in value]
-    if value is None or isinstance(value, bool | str):
-        return value
-    return None if value != value else str(value)
+def numbered(source: object, records: Iterable[Json]) -> Iterator[DataRow]:
+    return (DataRow(f"{source}: row {number}", values) for number, values in enumerate(records, 1))

@@ -13,6 +13,8 @@ from mathgate.files import read_text
 from mathgate.specs.tools import Tools
 from mathgate.specs.validation import Strict, at, validate
 
+LOOPBACK_HOSTS = frozenset(("localhost", "127.0.0.1", "::1"))
+
 
 def _listed(value: Any) -> Any:
     if isinstance(value, dict):

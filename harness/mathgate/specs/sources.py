@@ -8,7 +8,8 @@ from urllib.parse import urlsplit
 
 from mathgate.errors import MathgateError, clip, missing_extra
 from mathgate.files import MAX_FILE_BYTES, sha256_of, unwritable
-from mathgate.specs.rows import DataRow, as_text, read_rows
+from mathgate.specs.arrow import ROWS_A_BATCH, records
+from mathgate.specs.rows import DataRow, numbered, read_rows
 from mathgate.specs.schema import Dataset
 
 
@@ -99,5 +100,4 @@ def _hub_rows(dataset: Dataset, folder: Path) -> Iterator[DataRow]:
         raise MathgateError(
             f"{dataset.hf}: cannot be loaded ({clip(str(error), 300)}). Check its name, `config` and `split`."
         ) from error
-    for number, row in enumerate(rows, 1):
-        yield DataRow(f"{dataset.hf}: row {number}", as_text(row))
+    return numbered(dataset.hf, records(rows.with_format("arrow").iter(ROWS_A_BATCH)))

@@ -24,9 +24,7 @@ _ADVICE = {
 class Strict(BaseModel):
     """A part of a spec: an unknown key is a fault, since it is usually a mistyped one."""
 
-    model_config = ConfigDict(
-        extra="forbid", coerce_numbers_to_str=True, defer_build=True, use_attribute_docstrings=True, allow_inf_nan=False
-    )
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, defer_build=True, allow_inf_nan=False)
 
 
 def at(where: str) -> Locator:

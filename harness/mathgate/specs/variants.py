@@ -184,7 +184,9 @@ def filled(text: str, values: Values, *, is_answer: bool = False) -> str:
         if text[: found.start()].endswith(("^", "_")) and len(written) > 1:
             return f"{{{written}}}"  # LaTeX raises only the first character of x^12
         # -3^2 is not (-3)^2, and 2 - -3 is not how people write.
-        needs_brackets = text[found.end() :].startswith("^") or re.search(r"[-+*] ?$", text[: found.start()])
-        return f"({written})" if written.startswith("-") and needs_brackets else written
+        is_base = text[found.end() :].startswith(("^", "!"))
+        follows_sign = re.search(r"[-+*] ?$", text[: found.start()])
+        needs_brackets = (written.startswith("-") and follows_sign) or (is_base and written.startswith(("-", "\\frac")))
+        return f"({written})" if needs_brackets else written
 
     return _PLACEHOLDER.sub(value_of, text)

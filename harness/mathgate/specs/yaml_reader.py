@@ -35,7 +35,10 @@ def read_yaml(path: Path) -> Any:
     try:
         return _Builder(path, text).document()
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line if error.problem_mark else 0
+        # An unclosed bracket or quote is noticed only later, maybe at the end of the file.
+        is_unclosed = "flow" in str(error.context) or "quoted" in str(error.context)
+        mark = error.context_mark if is_unclosed and "escape" not in str(error) else error.problem_mark
+        line = mark.line if mark else 0
         source = "".join(text.split("\n")[line : line + 1])
         raise MathgateError(
             f"{path}:{line + 1}: not valid YAML ({error.problem}) in: {clip(source)}\n{_advice(str(error))}"
@@ -131,6 +134,10 @@ class _Builder:
             if name in values and key != _GOLD_KEY:
                 raise self.fault(event, f"{name!r} is also set on line {values.lines[name]}. Keep one of the two.")
             value = self.value(next(self.events), depth + 1, name)
+            if start.flow_style and key != _GOLD_KEY and value is None and not self.has_colon_after(event):
+                raise self.fault(
+                    event, f"inside {{…}} a comma ends a value, which leaves {name!r} over. Quote the value."
+                )
             if name == "<<":
                 merged += value if isinstance(value, list) else [value]
             else:
@@ -142,6 +149,9 @@ class _Builder:
             for name in source.keys() - values.keys():
                 values[name], values.lines[name] = source[name], source.lines[name]
         return self.as_typed(start, event, key) or values
+
+    def has_colon_after(self, event: Any) -> bool:
+        return self.text[event.end_mark.index : event.end_mark.index + 80].lstrip().startswith(":")
 
     def as_typed(self, start: Any, end: Any, key: str | None) -> str | None:
         """A gold such as `[0, 1]` or `{1, 2}` is an interval or a set, not a YAML collection."""

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlsplit
 
 from mathgate import __version__
+from mathgate.specs.settings import LOOPBACK_HOSTS
 from mathgate.systems.faults import CallFailed, RunStopped
 
 if TYPE_CHECKING:
@@ -74,7 +75,7 @@ def _proxy(url: str) -> str | None:
     from urllib.request import getproxies, proxy_bypass
 
     parts = urlsplit(url)
-    is_here = parts.hostname in ("localhost", "127.0.0.1", "::1")
+    is_here = parts.hostname in LOOPBACK_HOSTS
     return None if is_here or proxy_bypass(parts.netloc) else getproxies().get(parts.scheme)
 
 

@@ -1,0 +1,63 @@
+"""Rows of Arrow tables, which is how Parquet files and Hugging Face data sets are read."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from mathgate.errors import MathgateError, missing_extra
+from mathgate.files import MAX_FILE_BYTES, Json
+
+ROWS_A_BATCH = 1024
+
+
+class Numeral(str):
+    """A whole number that its file stored as a number, and not as text."""
+
+    __slots__ = ()
+
+
+def parquet_records(path: Path) -> Iterator[Json]:
+    try:
+        import pyarrow.parquet
+    except ImportError:
+        raise missing_extra(f"{path}: reading Parquet", "parquet") from None
+    try:
+        file = pyarrow.parquet.ParquetFile(path)
+        if sum(file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups)) > MAX_FILE_BYTES:
+            raise MathgateError(f"{path}: unpacks to more than {MAX_FILE_BYTES // 2**20} MiB. Split it.")
+        yield from records(file.iter_batches(ROWS_A_BATCH))
+    except (OSError, pyarrow.ArrowException) as error:
+        raise MathgateError(f"{path}: cannot be read as Parquet ({error}). Check the path and the file.") from error
+
+
+def records(batches: Iterable[Any]) -> Iterator[Json]:
+    for batch in batches:
+        columns = [column.cast(_readable(column.type)).to_pylist() for column in batch.columns]
+        for cells in zip(*columns, strict=True):
+            yield dict(zip(batch.schema.names, map(_as_text, cells), strict=True))
+
+
+def _readable(shape: Any) -> Any:
+    """Arrow writes a 32-bit 0.1 as 0.1. Python would widen it first, to 0.10000000149011612."""
+    import pyarrow
+
+    if pyarrow.types.is_float32(shape):
+        return pyarrow.string()
+    if pyarrow.types.is_list(shape):
+        return pyarrow.list_(shape.value_field.with_type(_readable(shape.value_type)))
+    if pyarrow.types.is_struct(shape):
+        return pyarrow.struct([field.with_type(_readable(field.type)) for field in shape])
+    return shape
+
+
+def _as_text(value: Any) -> Any:
+    """Typed cells in the shape that JSON rows have here: numbers as text, and None for a missing number or an image."""
+    if isinstance(value, dict):
+        return {str(key): _as_text(part) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [_as_text(part) for part in value]
+    if isinstance(value, bytes) or value != value or value == "nan":
+        return None
+    if value is None or isinstance(value, bool | str):
+        return value
+    return Numeral(value) if isinstance(value, int) else str(value)
