@@ -17,7 +17,6 @@ Json = dict[str, Any]
 """An object, as it is read from or written to JSON."""
 
 MAX_FILE_BYTES = 512 * 2**20
-MAX_DEPTH = 50  # of nested values, in YAML and JSON
 _GZIP_MARK = b"\x1f\x8b"
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

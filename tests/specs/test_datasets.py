@@ -2,6 +2,7 @@ import gzip
 import hashlib
 import json
 import re
+import sys
 
 import pytest
 from aiohttp import web
@@ -221,6 +222,37 @@ def test_an_old_encoding_and_a_gzip_bomb_are_refused(load, project):
     (project.folder / "d.jsonl.gz").write_bytes(gzip.compress(b" " * 2**24) * 1000)
     with pytest.raises(MathgateError, match="more than the limit"):
         load(name="d.jsonl.gz")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on memory")
+@pytest.mark.parametrize(
+    ("name", "opening", "piece", "message"),
+    [
+        ("d.csv.gz", "question,answer\n", "q,1\n", "1,000,000 rows"),
+        ("d.json.gz", "[", "[],", "20,000,000 values"),
+        ("s.yaml", "mathgate: 1\nitems: [", "[],", "5,000,000 lines and commas"),
+    ],
+)
+def test_a_crowded_file_is_refused_under_a_cap_on_memory(project, name, opening, piece, message):
+    import resource
+
+    (project.folder / name).write_bytes(gzip.compress((opening + piece * 15_000_000).encode(), 1))
+    done = project.mathgate("lint", name, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (2**29, 2**29)))
+    assert message in done.output
+
+
+def test_commas_inside_json_strings_are_not_values(load):
+    assert load(json.dumps({"question": "q", "answer": 1, "notes": '\\"' + "," * 21_000_000}), "d.jsonl").items
+
+
+def test_a_small_parquet_file_that_repeats_a_long_value_is_refused(load, project):
+    import pyarrow.parquet
+
+    questions = pyarrow.DictionaryArray.from_arrays([0] * 2000, ["x" * 2**19])
+    table = pyarrow.table({"question": questions, "answer": ["1"] * 2000})
+    pyarrow.parquet.write_table(table, project.folder / "d.parquet", store_schema=False)
+    with pytest.raises(MathgateError, match="unpacks to more than"):
+        load(name="d.parquet")
 
 
 def test_a_url_is_downloaded_once_on_request_and_checked(load, project, serve, monkeypatch):

@@ -15,6 +15,7 @@ from mathgate.reports.gate_syntax import parse_gate
 from mathgate.reports.gates import unmatched_scopes
 from mathgate.specs.columns import covers, mapped, with_mapping
 from mathgate.specs.document import Document, read_document, stem
+from mathgate.specs.limits import MAX_ROWS
 from mathgate.specs.rows import column_name, read_rows
 from mathgate.specs.schema import Dataset, Item, Spec
 from mathgate.specs.settings import anchored, split_name
@@ -159,6 +160,10 @@ def _item_groups(suite: AnySuite, entries: Iterable[Entry], places: dict[str, st
             groups.append(group)
         except MathgateError as fault:
             faults += str(fault).split("\n")
+        if len(places) > MAX_ROWS:
+            raise MathgateError(
+                f"{suite.path}: makes more than the limit of {MAX_ROWS:,} items. Split it, or lower `variants`."
+            )
     if faults:
         raise refusal(faults)
     return groups

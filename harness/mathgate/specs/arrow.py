@@ -1,11 +1,13 @@
 """Rows of Arrow tables, which is how Parquet files and Hugging Face data sets are read."""
 
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from mathgate.errors import MathgateError, missing_extra
 from mathgate.files import MAX_FILE_BYTES, Json
+from mathgate.specs.limits import MAX_ROWS, too_many_rows
 
 ROWS_A_BATCH = 1024
 
@@ -23,7 +25,13 @@ def parquet_records(path: Path) -> Iterator[Json]:
         raise missing_extra(f"{path}: reading Parquet", "parquet") from None
     try:
         file = pyarrow.parquet.ParquetFile(path)
-        if sum(file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups)) > MAX_FILE_BYTES:
+        if file.metadata.num_rows > MAX_ROWS:
+            raise too_many_rows(path)
+        # Its rows can all repeat one long value, so the stated size is only the least that it unpacks to.
+        stated = sum(file.metadata.row_group(index).total_byte_size for index in range(file.num_row_groups))
+        rows_a_batch = max(1, min(ROWS_A_BATCH, MAX_FILE_BYTES // 8 // (stated or 1)))
+        sizes = accumulate(batch.nbytes for batch in file.iter_batches(rows_a_batch))
+        if stated > MAX_FILE_BYTES or any(size > MAX_FILE_BYTES for size in sizes):
             raise MathgateError(f"{path}: unpacks to more than {MAX_FILE_BYTES // 2**20} MiB. Split it.")
         yield from records(file.iter_batches(ROWS_A_BATCH))
     except (OSError, pyarrow.ArrowException) as error:

@@ -1,22 +1,23 @@
 """Rows of a JSONL, JSON, CSV, TSV or Parquet file. Numbers stay the text that was written."""
 
 import csv
-import io
 import json
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
 from mathgate.errors import MathgateError, clip
-from mathgate.files import MAX_DEPTH, MAX_FILE_BYTES, Json, read_text
+from mathgate.files import MAX_FILE_BYTES, Json, read_text
 from mathgate.specs.arrow import Numeral, parquet_records
+from mathgate.specs.limits import MAX_DEPTH, MAX_ROWS, at_most_max_rows, refuse_crowded_json
 
 _TITLE_ROWS = 30
+_HEAD = 2**16
 _DELIMITERS = ",;\t|"
 
 
@@ -54,11 +55,17 @@ def read_rows(path: Path, is_header: Callable[[set[str]], bool] = lambda names: 
     if suffix in (".xlsx", ".xls", ".ods"):
         raise MathgateError(f"{path}: workbooks are not read. Save the sheet as CSV UTF-8.")
     text = read_text(path)
-    if text.lstrip().startswith("```"):
+    opening = text[:_HEAD].lstrip()
+    if opening.startswith("```"):
         raise MathgateError(f"{path}:1: starts with a Markdown code fence. Remove the lines of backticks.")
-    if suffix in (".json", ".jsonl", ".ndjson") or (suffix not in (".csv", ".tsv") and text.lstrip()[:1] in "[{"):
-        return _json_rows(path, text)
-    return _table_rows(path, text, is_header)
+    if suffix in (".json", ".jsonl", ".ndjson") or (suffix not in (".csv", ".tsv") and opening[:1] in "[{"):
+        refuse_crowded_json(path, text)
+        rows = partial(_json_rows, path, text)
+    else:
+        rows = partial(_table_rows, path, text, is_header)
+    if text.count("\n") > MAX_ROWS:
+        deque(at_most_max_rows(path, rows()), maxlen=0)  # counts them while none is kept
+    return at_most_max_rows(path, rows())
 
 
 def _json_rows(path: Path, text: str) -> Iterator[DataRow]:
@@ -117,7 +124,7 @@ def _wrapped_list(path: Path, value: dict[str, Any]) -> Any:
 def _table_rows(path: Path, text: str, is_header: Callable[[set[str]], bool]) -> Iterator[DataRow]:
     csv.field_size_limit(MAX_FILE_BYTES)
     delimiter, header_at = _find_header(path, text, is_header)
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True)
     header = [cell.strip() for cell in next(islice(reader, header_at, None))]
     names = [column_name(cell) for cell in header if cell]
     if repeated := next((name for name in names if names.count(name) > 1), None):
@@ -142,10 +149,15 @@ def _table_rows(path: Path, text: str, is_header: Callable[[set[str]], bool]) ->
         line = reader.line_num + 1
 
 
+def _lines(text: str) -> Iterator[str]:
+    """StringIO would copy the text, at four bytes a character."""
+    return (line[0] for line in re.finditer(r".*\n|.+", text))
+
+
 def _find_header(path: Path, text: str, is_header: Callable[[set[str]], bool]) -> tuple[str, int]:
-    start = text[: 2**16]
+    start = text[:_HEAD]
     for delimiter in _DELIMITERS:
-        rows = islice(csv.reader(io.StringIO(start), delimiter=delimiter, skipinitialspace=True), _TITLE_ROWS)
+        rows = islice(csv.reader(_lines(start), delimiter=delimiter, skipinitialspace=True), _TITLE_ROWS)
         for index, cells in enumerate(rows):
             if is_header({column_name(cell) for cell in cells} - {""}):
                 return delimiter, index
@@ -156,4 +168,6 @@ def _find_header(path: Path, text: str, is_header: Callable[[set[str]], bool]) -
 
 
 def numbered(source: object, records: Iterable[Json]) -> Iterator[DataRow]:
-    return (DataRow(f"{source}: row {number}", values) for number, values in enumerate(records, 1))
+    return (
+        DataRow(f"{source}: row {number}", values) for number, values in enumerate(at_most_max_rows(source, records), 1)
+    )

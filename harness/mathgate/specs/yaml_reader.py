@@ -10,11 +10,10 @@ from typing import Any
 import yaml
 
 from mathgate.errors import MathgateError, clip
-from mathgate.files import MAX_DEPTH, read_text
+from mathgate.files import read_text
 from mathgate.specs.escapes import mangled_latex
+from mathgate.specs.limits import MAX_DEPTH, MAX_YAML_BYTES, MAX_YAML_VALUES, refuse_crowded_yaml
 
-MAX_YAML_BYTES = 64 * 2**20
-MAX_VALUES = 5_000_000  # counting what aliases stand for
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _GOLD_KEY = "answer"
 
@@ -32,6 +31,7 @@ class LinedList(list[Any]):
 def read_yaml(path: Path) -> Any:
     """Nested LinedDicts, LinedLists and strings; None for a value left empty."""
     text = read_text(path, MAX_YAML_BYTES)
+    refuse_crowded_yaml(path, text)
     try:
         return _Builder(path, text).document()
     except yaml.MarkedYAMLError as error:
@@ -103,8 +103,8 @@ class _Builder:
 
     def tally(self, event: Any, size: int) -> None:
         self.count += size
-        if self.count > MAX_VALUES:
-            raise self.fault(event, f"with its aliases the file holds over {MAX_VALUES:,} values. Use a data set.")
+        if self.count > MAX_YAML_VALUES:
+            raise self.fault(event, f"with its aliases the file holds over {MAX_YAML_VALUES:,} values. Use a data set.")
 
     def scalar(self, event: Any, key: str | None) -> str | None:
         text: str = event.value
