@@ -28,6 +28,7 @@ def test_slow_inputs_are_never_accepted(corpora):
 
 def test_syntexis_golds_accept_their_latex(corpora):
     problems = json.loads((corpora / "datasets" / "syntexis.json").read_text("utf-8"))["problems"]
+    assert all(verify(p["gold"]["value"], f"\\boxed{{{p['gold']['value']}}}", p["prompt"]) for p in problems)
     numeric = [
         p for p in problems if p["answer_type"] in ("number", "integer", "expr") and "=" not in p["gold"]["value"]
     ]

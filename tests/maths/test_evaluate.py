@@ -180,3 +180,7 @@ def test_threads_get_the_same_results_and_no_global_precision_changes():
         thread.join()
     assert [results[k] for k in range(len(jobs))] == [evaluate(*job) for job in jobs]
     assert (ctx.prec, mpmath.mp.prec) == before
+
+
+def test_the_totient_is_not_taken_for_the_golden_ratio():
+    assert evaluate(r"\sum_{n=1}^\infty\frac{\phi(2n)}{n^4}").status == "unresolved"

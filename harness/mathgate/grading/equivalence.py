@@ -3,17 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from mathgate.grading.congruences import compare_congruences, same_progression
 from mathgate.grading.labels import (
     assignments,
     formulas_asked,
     in_tuple_order,
+    renamings,
     under_one_label,
-    with_gold_parameter,
     without_root_numbers,
 )
 from mathgate.grading.quantities import compare_quantities
 from mathgate.grading.realsets import NotASet, compare_real_sets, is_set_like
 from mathgate.grading.relations import as_assignment, compare_relations, solved_for_y
+from mathgate.grading.rounding import as_decimal
 from mathgate.grading.shapes import components, entries, grid, is_system, members, tidy
 from mathgate.grading.verdict import Context, Finding, best, different, equal, every, unresolved
 from mathgate.maths.exact import Undecidable, Undefined
@@ -50,12 +52,11 @@ def equivalent(gold: Node, answer: Node, context: Context) -> Finding:
     try:
         gold, answer = tidy(gold), tidy(answer)
         finding = _compare(gold, answer, context)
-        if (
-            finding.status == "different"
-            and context.question
-            and (renamed := with_gold_parameter(gold, answer, context))
-        ):
-            return _compare(gold, renamed, context) or finding
+        for pair in () if finding else renamings(gold, answer, context):
+            other = _compare(*pair, context)
+            finding = other if other or finding.status == "unresolved" else finding
+            if finding:
+                break
         return finding
     except Undecidable as limit:
         return unresolved(str(limit))
@@ -91,6 +92,8 @@ def _compare(gold: Node, answer: Node, context: Context) -> Finding:
     ours, theirs = members(gold), members(answer)
     if ours != [gold] or theirs != [answer]:
         return _collections(gold, answer, ours, theirs, context)
+    if same_progression(gold, answer, context):
+        return equal("they run through the same values")
     if isinstance(gold, Relation) or isinstance(answer, Relation):
         return _statements(gold, answer, context)
     if isinstance(gold, Bracketed | Matrix) or isinstance(answer, Bracketed | Matrix):
@@ -119,9 +122,12 @@ def _is_approximation(node: Node) -> bool:
 
 
 def _approximations(gold: Node, answer: Node, context: Context) -> Finding:
-    """A gold such as 5√3 ≈ 8.66 accepts either side. In an answer, the decimal counts only if it is a true rounding."""
+    """A gold such as 5√3 ≈ 8.66 accepts either side or a closer decimal. An answer's decimal must round truly."""
     if isinstance(gold, Relation) and _is_approximation(gold):
-        return best(_compare(side, answer, context) for side in gold.operands)
+        exact, rounded = gold.operands
+        decimal = as_decimal(rounded, context)
+        as_rough = replace(context, rounding=context.rounding or max(decimal.digits, 2)) if decimal else context
+        return best(_compare(side, answer, rules) for side, rules in ((exact, as_rough), (rounded, context)))
     assert isinstance(answer, Relation)
     exact, rounded = answer.operands
     finding = _compare(gold, exact, context)
@@ -214,7 +220,7 @@ def _collections(gold: Node, answer: Node, ours: list[Node], theirs: list[Node],
         return finding
     if len(ours) == len(theirs) > 1 and isinstance(gold, Listing) and context.question.wants_order:
         return _in_order(ours, theirs, context)
-    ours, theirs = without_root_numbers(ours), without_root_numbers(theirs)
+    ours, theirs = without_root_numbers(ours, theirs, context.question)
     return _any_order(ours, theirs, context, repeats_count=not (is_set(gold) and is_set(answer)))
 
 
@@ -226,18 +232,20 @@ def _list_against_tuple(
         inner = entries(bracketed)
         if inner is None or len(members(bracketed)) > 1 or len(items) != len(inner):
             continue
+        pair = (items, inner) if swapped else (inner, items)
+        if context.question.says("confidence"):  # 10 ± 1 for (9, 11)
+            return _any_order(pair[0], pair[1], context, repeats_count=True)
         if (
             len(inner) == 2
             and (is_set_like(bracketed) or context.question.says(_ABOUT_INTERVALS))
             and not entries(inner[0])
         ):
             return different("one is an interval and the other a list")
-        pair = (items, list(inner)) if swapped else (list(inner), items)
         python_list = isinstance(bracketed, Bracketed) and bracketed.brackets == "[]"
         if python_list and (entries(inner[0]) or (swapped and (len(inner) > 2 or isinstance(listed, Listing)))):
-            return _any_order(*pair, context, repeats_count=True)
+            return _any_order(pair[0], pair[1], context, repeats_count=True)
         if isinstance(listed, Listing) and listed.joiner != "or":
-            return _in_order(*pair, context)
+            return _in_order(pair[0], pair[1], context)
     return None
 
 
@@ -274,7 +282,9 @@ def _statements(gold: Node, answer: Node, context: Context) -> Finding:
             return different("it gives the value of something else")
         if ours and not variables(ours.value) and not theirs and context.question.says(r"\bsolve\b"):
             return different("it leaves the equation unsolved")
-        alike = gold.operators == answer.operators == ("=",) and gold.modulus is answer.modulus is None
+        if gold.modulus or answer.modulus:
+            return compare_congruences(gold, answer, context)
+        alike = gold.operators == answer.operators == ("=",)
         if alike and gold.operands[0] == answer.operands[0] and _compare(gold.operands[1], answer.operands[1], context):
             return equal("their sides match")
         return compare_relations(gold, answer, context)
@@ -284,6 +294,8 @@ def _statements(gold: Node, answer: Node, context: Context) -> Finding:
     assert isinstance(statement, Relation)
     if statement.operators not in (("=",), ("equiv",)):
         return different("only one of them is a relation")
+    if statement is gold and statement.modulus and context.question.says(r"\ball\b"):
+        return different("it is one of the values, not all")
     return _value_against_equation(gold, answer, statement, context)
 
 
@@ -330,7 +342,7 @@ def _arrays(gold: Node, answer: Node, context: Context) -> Finding:
 def _may_be_interval(ends: tuple[Node, ...], context: Context) -> bool:
     if context.question.says(_ABOUT_VECTORS) and not context.question.says(_ABOUT_INTERVALS):
         return False
-    if any(isinstance(end, Bracketed) for end in ends):
+    if any(isinstance(end, Bracketed) for end in ends) or context.question.says("confidence"):
         return False
     if variables(*ends):
         return True

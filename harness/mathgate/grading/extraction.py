@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from mathgate.grading.boxes import Box, find_boxes, is_filled, visible
+from mathgate.grading.cleaning import MAPPING
 from mathgate.grading.commitments import Commitment, last_commitment
 from mathgate.grading.patterns import regex
 from mathgate.grading.prose import (
@@ -27,7 +28,10 @@ _CORRECTION = regex(
     r"|sorry|however|but|no|not|should|final|first try|extraneous|reject)",
     re.IGNORECASE,
 )
-_ADJUNCT = regex(r"(?<!results)(?<!resulting)(?<!result) (?:in|within|during|per|every|among)(?: the| those)? $")
+_ADJUNCT = regex(
+    r"(?<!results)(?<!resulting)(?<!result) "
+    r"(?:in|within|during|per|every|among|for(?= the| all))(?: the| those| all)? $"
+)
 _TOTAL = regex(r"(?: [a-z]+){0,2} (?:overall|in total|in all|altogether)[.!*]*")
 _RETRACTION = regex(
     r"(?:that|this|which)(?:'s| is| was) (?:wrong|incorrect|not (?:right|correct))|I made an? (?:mistake|error)"
@@ -235,14 +239,14 @@ def _spelled_out(sentence: str, at_start: bool) -> str:
 def _guess(text: str, question: str | None) -> Extraction | None:
     """The answer of a reply that marks none: all of it if it is bare mathematics, else its last value."""
     text = text.strip()
-    if not text.strip("*`$. \n") or (text[-1] == ">" and "</su" not in text and _BLANK.search(text[-90:])):
+    if not text.strip("*`$.? \n") or (text[-1] == ">" and "</su" not in text and _BLANK.search(text[-90:])):
         return None
     if len(text) > WINDOW:
         boundary = re.search(r"\n|\. ", text[-WINDOW:])
         if boundary is None:
             return Extraction(text, False, text[-WINDOW:])
         text = text[-WINDOW:][boundary.end() :]
-    if "\n" not in text and ". " not in text and not has_prose(text):
+    if ("\n" not in text and ". " not in text and not has_prose(text)) or MAPPING.fullmatch(text):
         return None if _stops_short(text) else Extraction(text, False, text)
     parts = sentences(_CALCULATOR.sub("", text).replace("```", ""))
     if not parts or _stops_short(parts[-1]):
@@ -278,6 +282,8 @@ def _likeliest(values: list[Mention], question: str | None, sentence: str) -> Me
         value for value in values if len(value.text.strip("$\\() ")) > 1 or _NUMERAL.search(value.text)
     ] or values
     results = [value for value in numeric if not is_premise(value)] or numeric
+    if len(results) > 1 and results[1].before.endswith(": ") and _adds_up(results):
+        return results[0]  # a total, and then its parts
     given = set(_NUMERAL.findall(question or ""))
 
     def is_given(value: Mention) -> bool:
@@ -293,6 +299,11 @@ def _likeliest(values: list[Mention], question: str | None, sentence: str) -> Me
         if chosen:
             return ([value for value in chosen if not _ADJUNCT.search(value.before[-24:])] or chosen)[-1]
     return None
+
+
+def _adds_up(values: list[Mention]) -> bool:
+    total, *parts = (number for value in values for number in _NUMERAL.findall(value.text) or ["0"])
+    return all(part.isdigit() and len(part) < 20 for part in parts) and total == str(sum(map(int, parts)))
 
 
 def _is_total(value: Mention, sentence: str) -> bool:

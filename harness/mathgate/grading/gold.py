@@ -1,6 +1,7 @@
 """Reading the gold, which may be a bare value, a sentence or a whole worked solution."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -10,14 +11,22 @@ from numbers import Number
 from mathgate.errors import MathgateError
 from mathgate.grading.choices import Choice, gold_choice
 from mathgate.grading.extraction import extract_answer
+from mathgate.grading.patterns import regex
 from mathgate.grading.prose import has_prose, mentions, sentences
 from mathgate.grading.questions import Question
 from mathgate.grading.reading import plain, read, read_numeral, read_or_none
-from mathgate.grading.wording import as_formula, is_wordy, truth_of
+from mathgate.grading.truth import truth_of
+from mathgate.grading.wording import as_formula, is_wordy
 from mathgate.maths.parser import ParseError
 from mathgate.maths.tree import Node
 
 GoldValue = str | int | float | Fraction | Decimal | Sequence["GoldValue"]
+_ALTERNATIVES = regex(
+    r"(?P<first>.+?)[ ,;]+\(?(?:(?:both|either|all|any)(?: [a-z]+){0,3} accept(?:ed|able)"
+    r"|(?:(?<=\()or|(?:also )?accept(?:ed|able)?:?) (?:approximately |about |equivalently,? )?(?P<after>.+?)"
+    r"|(?<=\()(?P<before>.+?) (?:is |was )?also accept(?:ed|able))(?(after)(?:\)|(?<!\))$)|\)?)",
+    re.IGNORECASE,
+)
 _MARKERS = ("box", "####", "nswer", "答", "답")
 
 
@@ -49,6 +58,16 @@ def gold_text(gold: object, nested: bool = False) -> str:
     raise MathgateError(f"The gold must be text, a number or a list of these, not {type(gold).__name__}.")
 
 
+def accepted(text: str) -> list[str]:
+    """The answers that a gold says are each enough, as in "80 or 81 (both were accepted)"; usually just itself."""
+    found = _ALTERNATIVES.fullmatch(plain(text)) if len(text) < 300 and ("(" in text or "ccept" in text) else None
+    if not found:
+        return [text]
+    if other := found["before"] or found["after"]:
+        return [found["first"], other] if is_wordy(other) == is_wordy(found["first"]) else [text]  # not "2 (or more)"
+    return re.split(r",? or " if " or " in found["first"] else r",? and |, ", found["first"])
+
+
 def read_gold(text: str, question: Question) -> Gold:
     if numeral := read_numeral(text):
         return Gold(text, numeral)
@@ -56,12 +75,12 @@ def read_gold(text: str, question: Question) -> Gold:
         found = extract_answer(text)
         if found and found.committed:
             text = found.text if found.has_value and not gold_choice(found.passage, question) else found.passage
-    if any(map(str.isalpha, text[:400])):
+    if len(text) < 4 or any(map(str.isalpha, text[:400])):
         if choice := gold_choice(text, question):
             return Gold(text, read_or_none(text), choice=choice)
         if formula := as_formula(text):
             return Gold(text, read(formula))
-        if (truth := truth_of(text)) is not None:
+        if (truth := truth_of(text, question)) is not None:
             return Gold(text, truth=truth)
         if is_wordy(text):
             return Gold(text)
@@ -86,7 +105,7 @@ def gold_problem(gold: GoldValue, question: str | None = None) -> str | None:
     text = gold_text(gold)
     if not text:
         return "it is empty"
-    found = read_gold(text, Question(question))
+    found = read_gold(accepted(text)[0], Question(question))
     if found.tree or found.choice or found.truth is not None:
         return None
     if found.problem:

@@ -9,7 +9,7 @@ import mpmath
 
 from mathgate.errors import MathgateError
 from mathgate.grading.final_expression import extract_answer
-from mathgate.grading.verdict import Status
+from mathgate.grading.verdict import BEST_FIRST, Status
 from mathgate.maths.balls import is_calculus, rational
 from mathgate.maths.evaluate import DEFAULT_BUDGET, Evaluation, check_options, evaluate, evaluate_tree
 from mathgate.maths.precision import Unevaluable
@@ -169,7 +169,7 @@ def score(answer: str | None, reference: Reference, options: Options = DEFAULTS)
     # In "integral = closed form = decimal" the closed forms are the answer, and all of them must be right.
     closed = [side for side, approximate in sides if not approximate and _fault(side) is None]
     scores = [_score(answer, side, reference, options) for side in closed[-4:] or [sides[-1][0]]]
-    return max(reversed(scores), key=lambda found: ("equal", "unresolved", "different").index(found.strict.status))
+    return max(reversed(scores), key=lambda found: BEST_FIRST.index(found.strict.status))
 
 
 def _both(answer: str | None, mark: Mark) -> Score:

@@ -1,8 +1,10 @@
 """What the names in an answer refer to: unknowns, numbered roots, parameters, and the thing asked for."""
 
-import re
+from collections.abc import Iterator
+from itertools import permutations
 
 from mathgate.grading.patterns import regex
+from mathgate.grading.questions import Question
 from mathgate.grading.relations import Assignment, as_assignment
 from mathgate.grading.shapes import entries, is_system
 from mathgate.grading.verdict import Context
@@ -11,46 +13,76 @@ from mathgate.maths.parser import ParseError, parse
 from mathgate.maths.tree import (
     Apply,
     Bracketed,
+    Derivative,
     Listing,
     Node,
     Number,
     Relation,
     Symbol,
+    map_children,
     substitute,
     walk,
 )
+from mathgate.maths.vocabulary import words
 
 _FORMULA = regex(r"\$+([^$]{1,200})\$|\\\((.{1,200}?)\\\)|(?:of|find|is|compute) ([^$.?]{1,60})[.?]")
+_ARBITRARY = words("C c K k C_1 c_1")
+_ROOT_LETTERS = words("x y z t r s m k w lambda omega theta")
 _LABEL_ORDER = regex(r"\(([A-Za-z](?:,[A-Za-z])+)\)")
 
 
-def with_gold_parameter(gold: Node, answer: Node, context: Context) -> Node | None:
-    """The answer with its parameter named as the gold's is, when the question has neither letter."""
+def renamings(gold: Node, answer: Node, context: Context) -> Iterator[tuple[Node, Node]]:
+    """The pair in other notation that means the same: y' for dy/dx, and the gold's letters for the answer's own."""
     if isinstance(gold, Number) or isinstance(answer, Number):
-        return None
+        return
+    fractions = [any(type(part) is Derivative for part in walk(side)) for side in (gold, answer)]
+    if fractions[0] != fractions[1] and (primed := (_primed(gold), _primed(answer))) != (gold, answer):
+        yield primed
     ours, theirs = (variables(named.value if (named := as_assignment(side)) else side) for side in (gold, answer))
-    if (
-        len(ours - theirs) != 1
-        or len(theirs - ours) != 1
-        or not any(isinstance(part, Bracketed) for part in walk(gold))
-    ):
-        return None
-    (old,), (new,) = theirs - ours, ours - theirs
-    if re.search(rf"(?<![A-Za-z])(?:{re.escape(old)}|{re.escape(new)})(?![A-Za-z])", context.question.text):
-        return None
-    return substitute(answer, {old: Symbol(new)})
+    new, old = sorted(ours - theirs), sorted(theirs - ours)
+    if 0 < len(new) == len(old) <= 3 and _are_parameters({*new, *old}, gold, context.question):
+        for order in permutations(new):
+            yield gold, substitute(answer, {name: Symbol(other) for name, other in zip(old, order, strict=True)})
 
 
-def without_root_numbers(items: list[Node]) -> list[Node]:
-    """x_1 = 2, x_2 = 3 as x = 2, x = 3: the numbering of roots is arbitrary."""
-    if len(items) < 2:
-        return items
-    return [
-        Relation(("=",), (Symbol(named.label.name.partition("_")[0]), named.value))
-        if (named := as_assignment(item)) and isinstance(named.label, Symbol)
-        else item
-        for item in items
-    ]
+def _primed(node: Node) -> Node:
+    match node:
+        case Derivative(Apply(name), _, order) if order < 10:
+            return Symbol(name + "'" * order)
+        case Symbol(name) | Apply(name, (Symbol(),)) if name.startswith(("dot ", "ddot ")) or name.endswith("'"):
+            dots, _, letter = name.rpartition(" ")
+            return Symbol(letter + "'" * dots.count("d"))
+    return map_children(node, _primed)
+
+
+def _are_parameters(names: set[str], gold: Node, question: Question) -> bool:
+    """Whether the letters are the writer's own choice, as those of a family of solutions are."""
+    if isinstance(gold, Listing) and gold.joiner in ("forall", "exists"):
+        return len(names) == 2 and bool(names & variables(gold.items[0]))
+    if isinstance(gold, Relation) and names <= _ARBITRARY and len(variables(gold)) > 2:
+        return not any(map(question.has_variable, names))
+    if not question or any(map(question.mentions, names)):
+        return False
+    if (named := as_assignment(gold)) and isinstance(named.label, Apply):
+        return names.isdisjoint(variables(named.label))
+    return len(names) == 2 and any(isinstance(part, Bracketed) for part in walk(gold))
+
+
+def without_root_numbers(ours: list[Node], theirs: list[Node], question: Question) -> tuple[list[Node], list[Node]]:
+    """x_1 = 2, x_2 = 3 as x = 2, x = 3, unless the numbers tell unknowns apart rather than count the roots of one."""
+    labels = [{named.label for item in side if (named := as_assignment(item))} for side in (ours, theirs)]
+    numbered = sorted(label.name for label in labels[0] & labels[1] if isinstance(label, Symbol) and "_" in label.name)
+    unknowns = len(numbered) > 1 and (numbered[0].split("_")[0] not in _ROOT_LETTERS or question.mentions(numbered[0]))
+    if len(ours) < 2 or (unknowns and not question.says(r"root|zero|eigen|solutions of")):
+        return ours, theirs
+
+    def unnumbered(item: Node) -> Node:
+        named = as_assignment(item)
+        if not named or not isinstance(named.label, Symbol):
+            return item
+        return Relation(("=",), (Symbol(named.label.name.partition("_")[0]), named.value))
+
+    return list(map(unnumbered, ours)), list(map(unnumbered, theirs))
 
 
 def assignments(node: Node) -> list[Assignment] | None:

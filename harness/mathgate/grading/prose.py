@@ -46,8 +46,9 @@ _AND = regex(
     r"|\s*(?:[,;]\s*(?:and )?|and )(?:[A-Za-z]+ ){0,4}?[A-Za-z]+(?: [0-9])?\s*(?:[:=]|\bis\b)\s*"
 )
 _NEGATED = regex(
-    r"(?:(?:\bnot|n['’]t|\bcannot|\bnever)(?: be| equal(?: to)?| exactly| have)?|\bthan|\bexcept|\btwice"
-    r"|\bneither|\bnor|不是|不等于|\binstead of|\b[b-z] to the"
+    r"(?:(?:\bnot|n['’]t|\bcannot|\bnever)(?: be| equal(?: to)?| exactly| have)?"
+    r"|\bthan(?: or equal to)?|\bexcept|\btwice"
+    r"|\bclose to|\bneither|\bnor|不是|不等于|\binstead of|\b[b-z] to the"
     r"|\b(?:multiples?|half|third|quarter|roots?|square|cube|reciprocal|log|sine?|cosine|powers?) of"
     r"|divisible by)[\s*`]*$"
     r"|^\W*(?:[Aa]t (?:least|most)|[Oo]ver|[Uu]nder|[Aa]bove|[Bb]elow|[Uu]p to)\s*$"

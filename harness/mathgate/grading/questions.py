@@ -12,11 +12,15 @@ _COUNTS = WORD_VALUES | {"一": 1, "两": 2, "二": 2, "三": 3, "四": 4, "五"
 _COUNT = rf"\$?([0-9]{{1,2}}|{'|'.join(_COUNTS)})\$?"
 _PLACES = regex(
     rf"{_COUNT}[ -](?:decimal(?:s|[ -]places?|[ -]digits?|[ -]points?)|d\.?p\b"
-    r"|(?:places?|digits?) after the decimal|places)"
+    r"|(?:places?|digits?) after the decimal|places(?=[.,)]|$))"
     rf"|保留{_COUNT}位小数"
 )
 _FIGURES = regex(rf"{_COUNT}[ -](?:significant|sig\.? ?fig|s\.f\.)")
 _NEAREST = regex(r"nearest ((?:ten|hundred)[ -]thousandth|[a-z]+|0\.0*1)")
+_ASKS = regex(
+    r"\?|\b(?:answers?|round|express|give|write|find|calculate|compute|determine|evaluate|estimate|approximate|solve)\b"
+)
+_NEARNESS = regex(r"distance (?:from|between|of) .{1,40}? (?:to|and) the nearest integer")
 _NEAREST_PLACES = {"tenth": 1, "hundredth": 2, "cent": 2, "penny": 2, "thousandth": 3, "millionth": 6}
 _NEAREST_PLACES |= {"ten thousandth": 4, "hundred thousandth": 5, "ten": -1, "hundred": -2, "thousand": -3}
 _NEAREST_PLACES |= dict.fromkeys(("integer", "whole", "unit", "degree", "dollar", "percent"), 0)
@@ -56,17 +60,24 @@ class Question:
         return squeeze(self.text)
 
     @cached_property
+    def request(self) -> str:
+        """The sentences that ask for something, without those that only set the scene."""
+        *earlier, last = re.split(r"(?<=[.?])\s+(?=[A-Z(])", self.text.strip())
+        asking = [sentence for sentence in map(str.lower, earlier) if _ASKS.search(sentence)]
+        return _NEARNESS.sub("", " ".join((*asking, last.lower())))
+
+    @cached_property
     def places(self) -> int | None:
         """The decimal places that the answer is to be rounded to."""
-        if found := _PLACES.search(self.lowered):
+        if found := _PLACES.search(self.request):
             return _count(found[1] or found[2])
-        if found := _NEAREST.search(self.lowered):
+        if found := _NEAREST.search(self.request):
             return len(found[1]) - 2 if found[1][0] == "0" else _NEAREST_PLACES.get(found[1].replace("-", " "))
         return None
 
     @cached_property
     def figures(self) -> int | None:
-        found = _FIGURES.search(self.lowered)
+        found = _FIGURES.search(self.request)
         return _count(found[1]) if found else None
 
     @property
@@ -80,7 +91,8 @@ class Question:
     @property
     def wants_antiderivative(self) -> bool:
         return self.says(
-            r"antiderivative|indefinite|primitive of|不定积分|\\int(?![a-z]|\s*(?:\\limits)?\s*[_^])|∫(?![_^₀-₉])"
+            r"antiderivative|indefinite|primitive of|不定积分|∫(?![_^₀-₉])"
+            r"|\\int(?![a-z]|\s*(?:\\limits)?\s*[_^]|[^$=]{0,200}=[^$]{0,200}c\b)"
         )
 
     def has_variable(self, letter: str) -> bool:
@@ -88,6 +100,14 @@ class Question:
         alone = rf"(?<![A-Za-z\\'’]){re.escape(letter)}(?![A-Za-z])"
         pattern = rf"(?:\$|\\\()\s*{alone}|{alone}\s*[-+=<>(]|[-+=(]\s*[0-9]*{alone}|(?:of|for|let) {alone}"
         return bool(self.text) and re.search(pattern, self.text) is not None
+
+    def mentions(self, letter: str) -> bool:
+        """Whether the letter stands alone anywhere in the question, other than as the article "a"."""
+        if letter in ("a", "A"):
+            return self.has_variable(letter) or re.search(rf"\b{letter}\b(?! [a-z]{{2}})", self.text) is not None
+        if "_" in letter:
+            return letter in self.squeezed
+        return re.search(rf"(?<![A-Za-z]){re.escape(letter)}(?![A-Za-z])", self.text) is not None
 
     def sets_as_task(self, formula: str) -> bool:
         """Whether this formula is the very thing that the question asks to have worked out."""

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import permutations
 
 from mathgate.grading.cleaning import SHORT, cleaned
 from mathgate.grading.patterns import regex
 from mathgate.grading.prose import COPULA, mentions
 from mathgate.grading.questions import Question
+from mathgate.grading.relations import as_assignment
 from mathgate.grading.spoken import NUMBER_WORDS, as_digits, with_symbols
 from mathgate.grading.units import is_unit_word, lookup
 from mathgate.maths.identity import variables
@@ -36,15 +38,23 @@ _NUMERAL = regex(
     r"|\\[dt]?frac\{(?P<top>[0-9]{1,99})\}\{(?P<bottom>[0-9]{1,99})\})\$?\.?"
 )
 _DECIMAL_COMMA = regex(r"(?<![0-9.,])([0-9]+),([0-9]+)(?![0-9,.])")
+_SURELY_DECIMAL = regex(r"\$?-?(?:0,[0-9]|[0-9]+,[0-9]+\s?(?:\\?%|\\text|\\mathrm))")
 _BARE_UNIT = regex(
     r"(?<=[0-9})π])(?P<gap>(?:\s|\\[,; ]|~){0,4})(?P<unit>(?P<first>[A-Za-z]{1,4})(?:\^\{?-?[123]\}?|[²³])?"
     r"(?:\s?/\s?[A-Za-z]{1,4}(?:\^\{?[23]\}?|[²³])?)?)(?=[\s$]*(?:$|,|\.$|and\b|or\b))"
 )
 _GREEK_UNIT = regex(r"(?<=[0-9 ,;])(?:((?:[μµ]|\\mu )m)|Ω|\\Omega)(?=\$?$)")
+_PERMUTED = regex(
+    r"(?P<before>.+\))[ ,]*(?:and|with|up to)(?: all| its| their| cyclic)* permutations?(?: thereof)?"
+    r"|(?:(?:[Aa]ll|[Aa]ny|[Tt]he|[Cc]yclic) )*[Pp]ermutations? of (?P<after>.+)"
+)
 _SUFFIX = regex(r"(?<=[0-9])\s?([kKMB])$")
-_FILLER = words("only approximately approx about exactly just so thus therefore both all the point points usd rs rm")
+_FILLER = words(
+    "only approximately approx about exactly just so thus therefore both all the point points usd rs rm "
+    "by for any every when real number numbers"
+)
 _CURRENCIES = (
-    ("dollar", regex(r"\\\$|^\$[0-9.,]+$")),
+    ("dollar", regex(r"\\\$|^\$[0-9.,]+[kKMB]?$")),
     ("euro", regex(r"€|\\euro")),
     ("pound", regex(r"£|\\pounds")),
 )
@@ -89,6 +99,8 @@ def read(text: str) -> Node:
     """The likeliest meaning of the text. Raises ParseError when it has none."""
     if numeral := read_numeral(text):
         return numeral
+    if "permutation" in text and len(text) < SHORT and (found := _PERMUTED.fullmatch(plain(text))):
+        return _permuted(parse(found["before"] or found["after"]), cyclic="cyclic" in text)
     bare = cleaned(text)
     try:
         return parse(bare)
@@ -97,6 +109,19 @@ def read(text: str) -> Node:
         if rescued is None:
             raise
     return parse(rescued)
+
+
+def _permuted(node: Node, cyclic: bool) -> Node:
+    """Every ordering of each tuple in the node."""
+    if isinstance(node, Relation) and node.operators == ("=",):
+        node = node.operands[1]
+    orders: dict[Node, None] = {}
+    for one in node.items if isinstance(node, Listing) else (node,):
+        if not isinstance(one, Bracketed) or len(items := one.items) > 5:
+            raise ParseError("only tuples of up to five entries are permuted")
+        turned = [items[k:] + items[:k] for k in range(len(items))] if cyclic else permutations(items)
+        orders |= {Bracketed("()", order): None for order in turned}
+    return Listing(",", tuple(orders))
 
 
 def read_or_none(text: str) -> Node | None:
@@ -109,6 +134,7 @@ def read_or_none(text: str) -> Node | None:
 def _without_words(text: str) -> str | None:
     """The mathematics of a phrase such as "only x = 0" or "The area is 5", when the words change nothing."""
     bare = " ".join(_TEXT.sub(r" \1 ", text).replace("\\ ", " ").replace("$", " ").split())
+    bare = re.sub(r"(?:positive )?integers? (?=[kmn]\b)", "", bare)
     spoken = with_symbols(NUMBER_WORDS.sub(as_digits, bare) if NUMBER_WORDS.match(bare) else bare)
     values = mentions(spoken)
     if len(values) != 1 or values[0].denied or values[0].text == text:
@@ -124,20 +150,22 @@ def other_readings(text: str, node: Node | None, other: Node, question: Question
     """Less likely meanings of the text, each offered only where the other side or the question supports it."""
     if len(text) > SHORT or _NUMERAL.fullmatch(text):
         return
-    text = cleaned(text)
+    written, text = text, cleaned(text)
     several = isinstance(other, Listing | Bracketed)
     candidates = []
     if "," in text and several and not re.search(r",0[0-9]", text):
         candidates.append((text, replace(DEFAULT_OPTIONS, thousands=False)))
     if (
         "," in text
-        and not is_gold
+        and (not is_gold or _SURELY_DECIMAL.match(text))
         and (not several or ";" in text)
         and (isinstance(node, Listing | Bracketed) or node is None or text.startswith("0,"))
     ):
         candidates.append((_DECIMAL_COMMA.sub(r"\1.\2", text), DEFAULT_OPTIONS))
     if not several and not is_gold and re.fullmatch(r"[0-9]+ and [0-9]+/[0-9]+", text):
         candidates.append((text.replace(" and ", " "), DEFAULT_OPTIONS))
+    if " to " in text and question.says("confidence"):
+        candidates.append((f"({text.replace(' to ', ', ')})", DEFAULT_OPTIONS))
     if "\\mathrm" in text or "\\text" in text:
         candidates.append((text, replace(DEFAULT_OPTIONS, units=False)))
     if (marked := _with_units_marked(text, other, question, is_gold)) != text:
@@ -146,6 +174,8 @@ def other_readings(text: str, node: Node | None, other: Node, question: Question
         candidates.append(
             (text[: suffix.start()] + {"M": " million", "B": " billion"}.get(suffix[1], " thousand"), DEFAULT_OPTIONS)
         )
+    if not is_gold and not several and ")(" in written and "(1)" not in written:
+        candidates.append((written, DEFAULT_OPTIONS))  # (2)(3) as a product, not as statements 2 and 3
     for candidate, options in candidates:
         try:
             reading = parse(candidate, options)
@@ -153,7 +183,7 @@ def other_readings(text: str, node: Node | None, other: Node, question: Question
             continue
         if reading != node:
             yield reading
-    if isinstance(node, Listing) and not several and (unconditional := _without_conditions(node)):
+    if isinstance(node, Listing) and not several and (unconditional := _without_conditions(node, is_gold)):
         yield unconditional
     if (
         node is not None
@@ -163,16 +193,18 @@ def other_readings(text: str, node: Node | None, other: Node, question: Question
         yield _common_logarithms(node)
 
 
-def _without_conditions(node: Listing) -> Node | None:
-    """1/x from "1/x, x != 0"."""
-    value, *conditions = node.items
-    names = variables(value.operands[-1] if isinstance(value, Relation) and value.operators == ("=",) else value)
-    if node.joiner != "," or (isinstance(value, Relation) and value.operators != ("=",)):
+def _without_conditions(node: Listing, is_gold: bool) -> Node | None:
+    """1/x from "1/x, x != 0". A condition on the gold's curve, as in "y^2 = 4x, x > 0", is part of the answer."""
+    first, *conditions = node.items
+    if node.joiner != "," or (isinstance(first, Relation) and first.operators != ("=",)):
         return None
+    if is_gold and isinstance(first, Relation) and not as_assignment(first):
+        return None
+    names = variables(first.operands[-1] if as_assignment(first) and isinstance(first, Relation) else first)
     restrict = all(
         isinstance(part, Relation) and "=" not in part.operators and variables(part) & names for part in conditions
     )
-    return value if restrict else None
+    return first if restrict else None
 
 
 def _common_logarithms(node: Node) -> Node:

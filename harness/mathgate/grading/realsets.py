@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from mathgate.grading.expressions import compare_expressions
+from mathgate.grading.quantities import compare_quantities
 from mathgate.grading.verdict import Context, Finding, different, equal, unresolved
 from mathgate.maths.identity import exact_value, generic_point, real_value, variables
 from mathgate.maths.tree import (
@@ -163,8 +164,6 @@ class _Reader:
                 return _Combined(
                     "any" if operator == "=" else "all", (_Bound(operator, value), _Bound(operator, Neg(value)))
                 )
-            case Quantity(value):
-                return _Bound(operator, value)
             case Bracketed() | Relation() | Listing():
                 raise NotASet
         return _Bound(operator, endpoint)
@@ -215,7 +214,7 @@ def _ranks(ours: list[Node], theirs: list[Node], index: int, context: Context) -
     point = generic_point(variables(*finite), index)
     values: dict[Node, Fraction] = {}
     for end in finite:
-        value = real_value(end, context.work, point)
+        value = real_value(_bare(end), context.work, point)
         if value is None:
             raise NotASet
         values[end] = value
@@ -229,13 +228,17 @@ def _ranks(ours: list[Node], theirs: list[Node], index: int, context: Context) -
     return ranks, range(rank + 2)
 
 
+def _bare(endpoint: Node) -> Node:
+    return endpoint.value if isinstance(endpoint, Quantity) else endpoint
+
+
 def _coincide(first: Node, second: Node, ours: list[Node], theirs: list[Node], context: Context) -> bool:
     if (first in ours and second in ours) or (first in theirs and second in theirs):
         # Within one set, rounding must not merge two endpoints.
-        rational = not variables(first, second) and exact_value(first, context.work) is not None
-        if rational and exact_value(second, context.work) is not None:
-            return exact_value(first, context.work) == exact_value(second, context.work)
-    finding = compare_expressions(*((first, second) if first in ours else (second, first)), context)
+        values = [None if variables(end) else exact_value(_bare(end), context.work) for end in (first, second)]
+        if None not in values:
+            return values[0] == values[1]
+    finding = compare_quantities(*((first, second) if first in ours else (second, first)), context)
     if finding.status == "unresolved":
         raise NotASet
     return bool(finding)

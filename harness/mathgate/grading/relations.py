@@ -1,11 +1,15 @@
-"""Equations, inequalities and congruences: whether two say the same."""
+"""Equations and inequalities: whether two say the same."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
-from mathgate.grading.expressions import compare_expressions, same_value
+from mathgate.grading.expressions import compare_expressions
+from mathgate.grading.questions import Question
 from mathgate.grading.realsets import FLIPPED
+from mathgate.grading.same_value import same_value
 from mathgate.grading.verdict import Context, Finding, different, equal, every, unresolved
-from mathgate.maths.identity import exact_value, generic_point, real_value, variables
+from mathgate.maths.exact import Undefined
+from mathgate.maths.identity import generic_point, real_value, variables
 from mathgate.maths.tree import (
     Add,
     Apply,
@@ -14,12 +18,18 @@ from mathgate.maths.tree import (
     Derivative,
     Div,
     Mul,
+    Neg,
     Node,
+    Number,
+    Pow,
+    Ratio,
     Relation,
+    SetOperation,
     Symbol,
     integer,
     minus,
     substitute,
+    walk,
 )
 
 
@@ -33,10 +43,15 @@ class Assignment(NamedTuple):
 def is_label(node: Node) -> bool:
     if isinstance(node, Symbol):
         return node.name not in ("pi", "infty")
-    if isinstance(node, Mul):  # a segment or triangle: AB, ABC
-        return all(isinstance(point, Symbol) and point.name.isupper() for point in node.factors)
+    if isinstance(node, Mul):  # a segment or triangle, or a change: AB, ABC, Delta x
+        change = len(node.factors) == 2 and node.factors[0] == Symbol("Delta")
+        return change or all(isinstance(point, Symbol) and point.name.isupper() for point in node.factors)
+    if isinstance(node, Pow):  # an inverse matrix
+        return isinstance(node.base, Symbol) and node.base.name.isupper() and node.exponent == Neg(integer(1))
     if isinstance(node, Call):
         return node.name == "abs" and isinstance(node.args[0], Mul) and is_label(node.args[0])
+    if isinstance(node, Ratio | SetOperation):
+        return not any(isinstance(part, Number | Add) for part in walk(node))
     if isinstance(node, Bracketed):
         return bool(node.items) and all(map(is_label, node.items))
     return isinstance(node, Apply | Derivative)
@@ -51,9 +66,18 @@ def as_assignment(node: Node) -> Assignment | None:
     return Assignment(right, left) if is_label(right) and not variables(left) else None
 
 
-def _elsewhere(node: Node) -> Node:
+def _elsewhere(node: Node, mark: str = "*") -> Node:
     """The same expression at a second, independent point."""
-    return substitute(node, {name: Symbol(name + "*") for name in variables(node)})
+    return substitute(node, {name: Symbol(name + mark) for name in variables(node)})
+
+
+def _level_curves(equation: Relation, question: Question) -> Node | None:
+    """For F(x, y) = C with C arbitrary, the change in F between two points."""
+    for level, function in (equation.operands, equation.operands[::-1]):
+        arbitrary = isinstance(level, Symbol) and level.name in ("C", "c") and not question.has_variable(level.name)
+        if arbitrary and len(variables(function)) > 1 and question.says("differential|general solution|d[xy]|y'"):
+            return minus(function, _elsewhere(function, "**"))
+    return None
 
 
 def _proportional(ours: Node, theirs: Node, context: Context) -> Finding:
@@ -66,8 +90,6 @@ def _proportional(ours: Node, theirs: Node, context: Context) -> Finding:
 
 
 def compare_relations(gold: Relation, answer: Relation, context: Context) -> Finding:
-    if gold.modulus or answer.modulus:
-        return _congruences(gold, answer, context)
     if len(gold.operators) != len(answer.operators):
         return different("they relate different numbers of sides")
     if len(gold.operators) > 1:
@@ -84,18 +106,29 @@ def compare_relations(gold: Relation, answer: Relation, context: Context) -> Fin
     if operators[0] in ("=", "!="):
         if finding:
             return equal("one equation is a constant multiple of the other")
+        levels = [level for side in (gold, answer) if (level := _level_curves(side, context.question))]
+        if len(levels) == 2 and _proportional(levels[0], levels[1], context):
+            return equal("they are the same family of curves")
         return finding if finding.status == "unresolved" else _same_solutions(ours, theirs, context)
     if not finding:
         simple = all(_solved_for(side, context) for side in (ours, theirs)) or variables(ours) != variables(theirs)
-        return (
-            different("they are different inequalities")
-            if simple
-            else unresolved("neither inequality is a multiple of the other")
-        )
+        if simple or _only_one_holds(ours, theirs if operators[0] == operators[1] else Neg(theirs), context):
+            return different("they are different inequalities")
+        return unresolved("neither inequality is a multiple of the other")
     ratio = real_value(Div(ours, theirs), context.work, generic_point(variables(ours, theirs), 0))
     if ratio and (ratio > 0) == (operators[0] == operators[1]):
         return equal("one inequality is a constant multiple of the other")
     return different("the inequalities point opposite ways")
+
+
+def _only_one_holds(ours: Node, theirs: Node, context: Context) -> bool:
+    """Whether the two have opposite signs at some sample point."""
+    for index, scale in enumerate((1, -1, 3, -3, 10, -10)):
+        point = {name: scale * value for name, value in generic_point(variables(ours), index).items()}
+        with suppress(Undefined):
+            if (real_value(Mul((ours, theirs)), context.work, point) or 0) < 0:
+                return True
+    return False
 
 
 def solved_for_y(equation: Relation, context: Context) -> Node | None:
@@ -145,19 +178,3 @@ def _chains(gold: Relation, answer: Relation, context: Context) -> Finding:
             pairs = zip(gold.operands, operands, strict=True)
             finding = every((compare_expressions(a, b, context) for a, b in pairs), "they match side by side")
     return finding
-
-
-def _congruences(gold: Relation, answer: Relation, context: Context) -> Finding:
-    if gold.modulus is None or answer.modulus is None:
-        return different("only one of them is a congruence")
-    if len(gold.operands) != 2 or len(answer.operands) != 2:
-        return unresolved("a congruence has more than two sides")
-    for ours, theirs in ((gold.modulus, answer.modulus), (gold.operands[0], answer.operands[0])):
-        if Symbol("?") not in (ours, theirs) and not (finding := compare_expressions(ours, theirs, context)):
-            return finding
-    gap = minus(gold.operands[1], answer.operands[1])
-    if variables(gap, gold.modulus):
-        return same_value(gap, integer(0), context) or unresolved("the residues have variables")
-    if exact_value(Call("mod", (gap, gold.modulus)), context.work) == 0:
-        return equal("the residues are congruent")
-    return different("the residues are not congruent")

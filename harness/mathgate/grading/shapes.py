@@ -16,6 +16,7 @@ from mathgate.maths.tree import (
     Number,
     PlusMinus,
     Relation,
+    SetBuilder,
     Symbol,
     integer,
     is_set,
@@ -54,7 +55,7 @@ def _either_sign(node: Node) -> list[Node]:
         raise Undecidable("it has more than the limit of 4 plus-or-minus signs")
     linked = any(isinstance(sign.operand, Neg) for sign in signs)  # a minus-or-plus ties the signs together
     choices = [(flip,) * len(signs) for flip in (False, True)] if linked else product((False, True), repeat=len(signs))
-    return [_signed(node, list(choice)) for choice in choices]
+    return [_spread(_signed(node, list(choice))) for choice in choices]
 
 
 def _signed(node: Node, flips: list[bool]) -> Node:
@@ -103,13 +104,24 @@ def tidy(node: Node) -> Node:
         if node.joiner in ("forall", "exists"):
             return node
         items = [part for item in node.items if not _is_remark(item) for part in _unchained(item)] or list(node.items)
-        items = [tidy(item) for item in items]
+        items = [tidy(item) for item in _under_one_modulus(items)]
         if node.joiner == "," and isinstance(last := items[-1], Listing) and last.joiner == "and":
             items[-1:] = last.items  # a, b and c
         return items[0] if len(items) == 1 else Listing(node.joiner, tuple(items))
+    if isinstance(node, SetBuilder) and isinstance(node.condition, Listing):  # {x | x = k pi, k in Z}
+        named = as_assignment(family := tidy(node.condition))
+        return family if named and named.label == node.element else node
     if isinstance(node, Relation):
         return _tidy_relation(node)
     return _spread(node)
+
+
+def _under_one_modulus(items: list[Node]) -> list[Node]:
+    """n = 0, 1 (mod 4) as two congruences."""
+    match items:
+        case [Relation(("equiv",), (name, first), None), *middle, Relation(_, (Symbol("?"), last), Node() as modulus)]:
+            return [Relation(("equiv",), (name, residue), modulus) for residue in (first, *middle, last)]
+    return items
 
 
 def _is_remark(node: Node) -> bool:

@@ -18,8 +18,15 @@ NUMBER_WORDS = regex(
 )
 _HINT = regex(
     r"neg|minus|plus|root|over|out of|times|divided|power|squared|cubed|factorial|half|ths|thirds| to | and |point|ing"
+    r"|union|constant| than "
 )
 _VALUE = r"(?=[-$\\(]*[0-9])"
+
+
+def _as_inequality(found: re.Match[str]) -> str:
+    return f" {'>' if found[1] == 'greater' else '<'}{'=' if found[2] else ''} "
+
+
 _OPERATIONS = [
     (regex(pattern), replacement)
     for pattern, replacement in (
@@ -39,6 +46,10 @@ _OPERATIONS = [
         (r"(?<=[0-9]) point (?=[0-9])", "."),
         (r"\b0\.([0-9]) (?:repeating|recurring)\b", r"0.\\overline{\1}"),
         (r"^(?:[Aa] )?[Hh]alf\.?$", "1/2"),
+        (r"(?<=[)\]]) union (?=[(\[])", r" \\cup "),
+        (r"\+ (?:a )?constant\b", "+ C"),
+        (r"^[Aa]ll (?:real )?numbers (?=greater|less)", "x is "),
+        (r"(?<=\b[b-z]) (?:is )?(greater|less) than( or equal to)? ", _as_inequality),
         (r"(?<=[0-9]) factorial\b", "!"),
         (r"(?<=[0-9]) and (?:a|one)[ -]half\b", " 1/2"),
     )

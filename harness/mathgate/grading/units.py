@@ -23,14 +23,14 @@ _TABLE = {
     "length^2": "hectare ha=10000; acre=4046.8564224",
     "length time^-1": "mph=0.44704; kph kmh kmph=5/18",
     "mass length time^-2": "N newton=1; kN=1000",
-    "mass length^2 time^-2": "J joule=1; kJ kilojoule=1000; erg=1e-7; cal calorie=4.184; kcal=4184; "
-    "eV=1.602176634e-19; keV=1.602176634e-16; MeV=1.602176634e-13; kWh=3600000",
-    "mass length^2 time^-3": "W watt=1; kW kilowatt=1000; MW=1000000",
+    "mass length^2 time^-2": "J joule=1; mJ=1/1000; kJ kilojoule=1000; MJ=1e6; erg=1e-7; "
+    "cal calorie=4.184; kcal=4184; eV=1.602176634e-19; keV=1.602176634e-16; MeV=1.602176634e-13; kWh=3600000",
+    "mass length^2 time^-3": "W watt=1; mW=1/1000; kW kilowatt=1000; MW=1000000",
     "mass length^-1 time^-2": "Pa pascal=1; kPa=1000; MPa=1000000; atm=101325",
     "time^-1": "Hz hertz=1; kHz=1000; MHz=1000000; GHz=1000000000",
     "voltage": "V volt=1; mV=1/1000; kV=1000",
     "current": "A amp ampere=1; mA=1/1000",
-    "resistance": "ohm Omega=1",
+    "resistance": "ohm Omega=1; kohm=1000",
     "amount": "mol mole=1",
     "kelvin": "K kelvin=1",
     "celsius": "C celsius centigrade=1",
@@ -52,7 +52,7 @@ QUALIFIERS = words(
     "not no never nor than least most over under above below squared cubed factorial root power point negative "
     "wrong incorrect false impossible maybe perhaps possibly probably unless except but if divided multiplied "
     "thirds fourths fifths sixths sevenths eighths ninths tenths hundredths halves repeating recurring "
-    "choose half third is are was "
+    "choose half third is are was pi "
     "以上 以下 이상 이하 미만 초과"
 )
 """Words after which the value is no longer simply the answer."""
@@ -101,7 +101,7 @@ def read_unit(text: str) -> Unit:
     size, scale, sign, power = Fraction(1), 1, 1, 1
     degrees = radians = False
     nouns: set[str] = set()
-    parts = _CJK_PREFIX.sub(r"\1 ", text).replace("mu m", "mum").split()[:12]
+    parts = _CJK_PREFIX.sub(r"\1 ", text).replace("mu m", "mum").replace("k Omega", "kohm").split()[:12]
     for index, part in enumerate(parts):
         word, _, raised = part.partition("^")
         lowered = word.lower()
@@ -122,7 +122,7 @@ def read_unit(text: str) -> Unit:
         elif lowered in _DEGREES or lowered in _RADIANS:
             degrees, radians = lowered in _DEGREES, lowered in _RADIANS
         elif (
-            (len(word) == 1 and word.isascii() and word in "bcdefijnpqruwxyz")
+            (len(word) == 1 and word.isascii() and word in "bcdefijknpqruwxyz")
             or " ".join(parts[index:]).startswith("quarters of")
             or (lowered in QUALIFIERS and not (index and lowered in ("squared", "cubed")))
         ):

@@ -8,6 +8,7 @@ from mathgate.grading.questions import Question
 from mathgate.maths.exact import Work
 
 Status = Literal["equal", "different", "unresolved"]
+BEST_FIRST = ("equal", "unresolved", "different")
 
 
 @dataclass(frozen=True, slots=True)

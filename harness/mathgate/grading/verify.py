@@ -7,18 +7,21 @@ from dataclasses import replace
 from mathgate.errors import MathgateError
 from mathgate.grading.boxes import last_box
 from mathgate.grading.choices import as_choice, chosen, compare_choice, options
+from mathgate.grading.clocks import compare_clocks
 from mathgate.grading.equivalence import equivalent
 from mathgate.grading.extraction import Extraction, extract_answer
 from mathgate.grading.forms import FORMS, check_form, form_name
-from mathgate.grading.gold import Gold, GoldValue, gold_problem, gold_text, read_gold
+from mathgate.grading.gold import Gold, GoldValue, accepted, gold_problem, gold_text, read_gold
+from mathgate.grading.parts import compare_parts
 from mathgate.grading.patterns import regex
 from mathgate.grading.prose import is_refusal
 from mathgate.grading.questions import Question
-from mathgate.grading.reading import currency, other_readings, read, read_or_none, same_text
-from mathgate.grading.verdict import Context, Finding, Verdict, different, equal, unresolved
-from mathgate.grading.wording import as_formula, compare_clocks, compare_truth, compare_words, is_wordy, truth_of
+from mathgate.grading.reading import currency, other_readings, read, read_numeral, read_or_none, same_text
+from mathgate.grading.truth import compare_truth, truth_of
+from mathgate.grading.verdict import BEST_FIRST, Context, Finding, Verdict, different, equal, unresolved
+from mathgate.grading.wording import as_formula, compare_words, is_wordy
 from mathgate.maths.parser import ParseError
-from mathgate.maths.tree import Listing, Node, Number, Symbol, is_set, unsigned
+from mathgate.maths.tree import Listing, Node, Number, Quantity, Symbol, is_set, unsigned
 
 __all__ = ["FORMS", "Extraction", "Verdict", "extract_answer", "gold_problem", "last_box", "verify"]
 
@@ -62,8 +65,9 @@ def verify(
         )
     if answer is None:
         return Verdict("different", None, "The response gives no answer.")
-    expected = read_gold(text, context.question)
-    shown, finding = _grade(expected, answer, context, form)
+    golds = [read_gold(option, context.question) for option in accepted(text)]
+    graded = [(expected, *_grade(expected, answer, context, form)) for expected in golds]
+    expected, shown, finding = min(graded, key=lambda one: BEST_FIRST.index(one[2].status))
     if shown is None:
         return Verdict("different", None, "The response gives no answer of the kind asked for.")
     reason = f"Compared {_short(shown)} with the gold {_short(expected.text)}: {finding.why}."
@@ -94,7 +98,7 @@ def _short(text: str) -> str:
 
 def _grade(gold: Gold, answer: Extraction, context: Context, form: str | None) -> tuple[str | None, Finding]:
     """The answer as it is to be reported, and how it compares."""
-    if form is None and gold.text == answer.text and not (gold.choice or gold.truth is not None):
+    if form is None and gold.text == answer.text and not gold.choice:
         return answer.text, equal("the text is identical")
 
     def compare_option(option: str, given: str) -> Finding:
@@ -113,11 +117,11 @@ def _grade(gold: Gold, answer: Extraction, context: Context, form: str | None) -
             return answer.text, _values(gold, answer, context, form) or finding  # C may be a variable
         return (shown if answer.has_value or shown != answer.text or answer.committed or finding else None), finding
     if not answer.has_value and is_refusal(answer.text) and not is_refusal(gold.text) and not as_formula(answer.text):
-        opens_with_truth = gold.truth is not None and truth_of(answer.passage) is not None
+        opens_with_truth = gold.truth is not None and truth_of(answer.passage, context.question) is not None
         if not opens_with_truth:
             return None, different("it declines to answer")
     if gold.truth is not None:
-        return compare_truth(gold.truth, answer)
+        return compare_truth(gold.truth, answer, context.question)
     picked = as_choice(answer.passage, context.question) if context.question else None
     if picked and len(picked.letters) == 1 and (option := options(context.question).get(min(picked.letters))):
         finding = compare_option(gold.text, option)
@@ -125,6 +129,8 @@ def _grade(gold: Gold, answer: Extraction, context: Context, form: str | None) -
     timelike = ":" in gold.text + answer.text or "m" in gold.text[-6:].lower()
     if timelike and (clocks := compare_clocks(gold.text, answer.text, context.question)) is not None:
         return answer.text, clocks
+    if len(gold.text) > 12 and form is None and (parts := compare_parts(gold.text, answer, context)) is not None:
+        return answer.text, parts
     if gold.tree is None or (not answer.has_value and is_wordy(gold.text) and not as_formula(gold.text)):
         if same_text(gold.text, answer.text):
             return answer.text, equal("the text is identical")
@@ -144,8 +150,7 @@ def _values(gold: Gold, answer: Extraction, context: Context, form: str | None) 
     assert gold.tree is not None
     text, tree = answer.text, None
     try:
-        phrase = len(text) > 1 and (text[-2:].strip("}.$").isalpha() or "except" in text) and as_formula(text)
-        tree = read(phrase or text)
+        tree = read_numeral(text) or read(as_formula(text) or text)
         finding = equivalent(gold.tree, tree, context)
     except ParseError as error:
         finding = _unreadable(gold, text, error, context)
@@ -155,6 +160,9 @@ def _values(gold: Gold, answer: Extraction, context: Context, form: str | None) 
             if other:
                 finding, tree = other, answer_tree
                 break
+            marked = gold_tree if answer_tree is tree else answer_tree
+            if other.status == finding.status and isinstance(marked, Quantity):
+                finding = other  # the clearer reason: 45 km is seldom a product of k and m
     if not finding:
         exclaimed = _EXCLAIMED.fullmatch(text) and text != answer.passage and same_text(gold.text, text[:-1])
         return unresolved("its last sign may be a factorial or an exclamation mark") if exclaimed else finding

@@ -129,6 +129,7 @@ for _circular in ("sin", "cos", "tan", "cot", "sec", "csc"):
     for _name in (_circular, _circular + "h"):
         _names = (_name, *_OTHER_NAMES.get(_name, ()))
         _inverses = tuple(prefix + name for prefix in ("a", "arc", "ar") for name in _names)
+        _inverses = tuple(name for name in _inverses if (name, _name) != ("arctg", "cot"))  # arc-tg, not ar-ctg
         FUNCTIONS[_name] = Function((*_names, _name.title()), _name, inverse="a" + _name)
         FUNCTIONS["a" + _name] = Function((*_inverses, "Arc" + _name.title()), "a" + _name)
 

@@ -1,13 +1,14 @@
 """Whether two expressions are the same: exactly, or at seeded sample points where they have variables."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 from zlib import crc32
 
 from mathgate.maths.exact import Exact, Inexact, TooMuchWork, Undecidable, Undefined, Work
-from mathgate.maths.tree import Call, Neg, Node, Number, Piecewise, Pow, Series, symbols, unsigned, walk
+from mathgate.maths.tree import Call, Mul, Neg, Node, Number, Piecewise, Pow, Series, symbols, unsigned, walk
 
 CONSTANTS = frozenset(("pi", "e", "i", "%", "°", "infty"))
 
@@ -80,7 +81,7 @@ def compare(left: Node, right: Node, work: Work, constants: frozenset[str] = fro
         same, _, _, exact = agree_at(left, right, {}, work)
         how = "exact arithmetic" if exact else "high-precision evaluation"
         return Comparison("same" if same else "different", how)
-    return _sampled(left, right, _Sampler(names, [*walk(left), *walk(right)]), work)
+    return _sampled(left, right, _Sampler(names, [*walk(left), *walk(right)], work), work)
 
 
 def _sampled(left: Node, right: Node, sampler: "_Sampler", work: Work) -> Comparison:
@@ -136,7 +137,7 @@ def _shown(point: Point) -> str:
 class _Sampler:
     """Chooses points that would expose a difference: both signs, several scales, and either side of each kink."""
 
-    def __init__(self, names: set[str], parts: list[Node]) -> None:
+    def __init__(self, names: set[str], parts: list[Node], work: Work) -> None:
         self.names = sorted(names)
         calls = {part.name for part in parts if type(part) is Call}
         self.piecewise = any(type(part) is Piecewise for part in parts)
@@ -146,18 +147,19 @@ class _Sampler:
         self.whole: set[str] = set()
         for part in parts if not self.rational else ():
             self.whole |= _whole_variables(part) & names
-        literals = sorted({part.value for part in parts if type(part) is Number and 0 < part.value < 10**9})
-        self.literals = literals[:4] + literals[4:][-2:]
+        literals = {part.value for part in parts if type(part) is Number and part.value < 10**9}
+        if self.kinked:  # the kink of min(x, 2^20) is at no literal
+            constants = [part for part in parts if type(part) in (Mul, Pow, Number) and not variables(part)]
+            literals |= {_magnitude(part, work) for part in constants[:20]}
+        ordered = sorted(literals - {0})
+        self.literals = ordered[:4] + ordered[4:][-2:]
 
     def points(self) -> Iterator[Point]:
         if self.rational:  # two rational functions that agree at a few arbitrary points agree everywhere
             yield from (generic_point(set(self.names), index) for index in range(_ENOUGH_POINTS + 1))
             return
         if self.whole:
-            for index in range(26):
-                yield {
-                    name: self.count(name, index) if name in self.whole else sample(name, index) for name in self.names
-                }
+            yield from self.whole_points()
             return
         scales = [*_SCALES, *(2 * literal for literal in self.literals[-2:] if literal > 3)]
         for index, scale in enumerate(scales):
@@ -171,11 +173,24 @@ class _Sampler:
         if self.kinked:
             yield from self.near_kinks()
 
+    def whole_points(self) -> Iterator[Point]:
+        for index in range(26):
+            scale = _SCALES[index % 3] * (-1 if index % 5 == 4 else 1)
+            yield {
+                name: self.count(name, index) if name in self.whole else sample(name, index) * scale
+                for name in self.names
+            }
+        for literal in self.literals[-2:] if self.kinked else ():  # gcd(n, 101) is 1 until n is 101
+            if 20 < literal < 10**6:
+                yield dict.fromkeys(self.names, Fraction(int(literal)))
+
     def count(self, name: str, index: int) -> Fraction:
         """Consecutive integers for a lone variable, so that every small residue occurs, and then a few large ones."""
         if index >= 22:
             return Fraction(int(sample(name, index) * (40, 60, 130, 250)[index - 22]))
-        return Fraction(index + 2 if len(self.whole) == 1 else 1 + int(sample(name, index) * 997) % 13)
+        return Fraction(
+            index + (1 if self.piecewise else 2) if len(self.whole) == 1 else 1 + int(sample(name, index) * 997) % 13
+        )
 
     def near_kinks(self) -> Iterator[Point]:
         nudges = (Fraction(0), Fraction(1, 97), Fraction(-1, 97))
@@ -185,6 +200,14 @@ class _Sampler:
                 for nudge in nudges:
                     chosen = self.names[index % len(self.names)]
                     yield {name: value + nudge if name == chosen else sample(name, 20 + index) for name in self.names}
+
+
+def _magnitude(constant: Node, work: Work) -> Fraction:
+    """Its rough size, or 0 if that is of no use as a sample."""
+    with suppress(Undefined, Undecidable):
+        value = abs(real_value(constant, work, bits=64) or Fraction(0))
+        return value.limit_denominator(1000) if value < 10**30 else Fraction(0)
+    return Fraction(0)
 
 
 def _is_rational_step(part: Node) -> bool:
@@ -198,7 +221,7 @@ def _whole_variables(part: Node) -> set[str]:
     """The variables that this part shows to be integers."""
     if type(part) is Call and part.name in _COUNTING:
         return variables(part)
-    if type(part) is Call and part.name in _STEPPED:
+    if type(part) is Piecewise or (type(part) is Call and part.name in _STEPPED):
         return variables(part) & _INTEGER_LETTERS
     if type(part) is Pow and type(part.base) is Neg:
         return variables(part.exponent)

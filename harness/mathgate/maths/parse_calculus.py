@@ -30,6 +30,8 @@ from mathgate.maths.tree import (
     integer,
     map_children,
     minus,
+    substitute,
+    symbols,
     walk,
 )
 from mathgate.maths.vocabulary import FUNCTION_WORDS
@@ -217,6 +219,10 @@ def _series(p: Parser) -> Node:
     inside = holds.index(True) if any(holds[1:]) and not holds[0] else len(factors)
     body = Mul(factors[:inside]) if inside > 1 else factors[0]
     for variable in reversed(variables):
+        if not p.options.special_letters:
+            # In a sum over i, x_i varies with i.
+            indexed = [name for name in symbols(body) if name.endswith(f"_{variable}")]
+            body = substitute(body, {name: Apply(name.removesuffix(variable), (Symbol(variable),)) for name in indexed})
         body = Series(body, variable, lower, upper, product)
     return Mul((body, *factors[inside:])) if inside < len(factors) else body
 

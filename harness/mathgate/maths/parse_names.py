@@ -13,6 +13,7 @@ from mathgate.maths.tree import (
     Bracketed,
     Call,
     Div,
+    Matrix,
     Mul,
     Neg,
     Node,
@@ -50,7 +51,7 @@ def named(p: Parser) -> Node:
     if name == "emptyset":
         return Bracketed("{}", ())
     if p.token.kind == "_":
-        if name == "C" and (choice := _combinations(p)):
+        if name in ("C", "A") and (choice := _combinations(p, name)):
             return choice
         name += "_" + subscript(p)
     elif not p.options.special_letters and _at_plain_index(p, name):
@@ -99,14 +100,14 @@ def _primes(p: Parser) -> str:
     return primes
 
 
-def _combinations(p: Parser) -> Node | None:
-    """C_5^2, for five choose two."""
+def _combinations(p: Parser, letter: str) -> Node | None:
+    """C_5^2 for five choose two, and A_5^2 for the same in order."""
     for shape in (("_", "number", "^", "number"), ("_", "{", "number", "}", "^", "{", "number", "}")):
         if p.ahead(*shape):
             total, chosen = (p.peek(index).text for index, kind in enumerate(shape) if kind == "number")
             if (total + chosen).isdigit() and len(total + chosen) < 9 and int(total) > max(2, int(chosen) - 1):
                 p.skip(len(shape))
-                return Call("binomial", (integer(int(total)), integer(int(chosen))))
+                return _call(p, "binomial" if letter == "C" else "perm", (integer(int(total)), integer(int(chosen))))
     return None
 
 
@@ -244,6 +245,9 @@ def _call(p: Parser, name: str, args: tuple[Node, ...]) -> Node:
             return Bracketed("[]", args)
         case "Eq", (_, _):
             return Relation(("=",), args)
+        case "diag", _ if len(args) < 20:
+            size = range(len(args))
+            return Matrix(tuple(tuple(args[row] if row == column else integer(0) for column in size) for row in size))
         case "det", (_,):
             return Apply("det", args)
     function = FUNCTIONS.get(name)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from mathgate.maths.parser import Parser
 
 _ALWAYS = frozenset((*NAMED, *UPRIGHT, *CONSTANT_WORDS, "pFq", "gamma"))
+_ARITHMETIC = ("phi", "varphi", "Omega")
 _BARS = ("|", "mid", "rvert")
 _ELLIPTIC = ("ellipk", "ellipe", "ellipf", "ellippi")
 _FIRST_DERIVATIVES = {name: f"{name}_prime" for name in ("airyai", "airybi", "ellipk", "ellipe")}
@@ -47,6 +48,8 @@ def atom(p: Parser) -> Node | None:
         return _function(p, forms)
     if letters and name in p.bound and p.peek().kind == "(":
         return Symbol(p.advance().text)
+    if letters and name in _ARITHMETIC and p.peek().kind == "(" and _names_in_bracket(p, 1) & {*p.bound} & {*"kmn"}:
+        raise p.error(f"{name} may be a constant or a function of number theory")
     if letters and name in ("H", "F", "gamma") and _after_marks(p)[1]:
         return _sequence(p)
     return None
@@ -90,7 +93,21 @@ def _forms(p: Parser) -> Forms | None:
         return forms if fits and (bracketed or (bare and (letters or indexed))) else None
     if name == "H" and indexed and any(p.peek(k).kind == "name" for k in range(1, ahead)):
         return None
+    if name == "G" and bracketed and not _names_in_bracket(p, ahead) <= set(p.bound):
+        return None  # Catalan's constant, times a bracket such as (pi + 1)
     return LETTERS.get(name) if bracketed else None
+
+
+def _names_in_bracket(p: Parser, ahead: int) -> set[str]:
+    """The letters, constants and roots in the bracket that opens that far ahead."""
+    names, depth = set(), 0
+    for token in p.tokens[p.index + ahead : p.index + ahead + 200]:
+        depth += (token.kind in ("(", "[", "{")) - (token.kind in (")", "]", "}"))
+        if not depth:
+            break
+        if token.kind in ("name", "sqrt"):
+            names.add(token.text)
+    return names
 
 
 def _marks(p: Parser) -> _Marks:

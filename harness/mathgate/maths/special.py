@@ -228,6 +228,7 @@ SPECIAL: dict[str, Callable[..., Ball]] = {
     "gamma_lower": _bounded(sharpened(method("gamma_lower"))),
     "gamma_derivative": lambda order, s: _derivative(order, s, acb_series.gamma, _real(s)),
     "loggamma": unary("lgamma"),
+    "barnes_g": _bounded(method("barnes_g")),
     "beta": lambda a, b: gamma(a) * gamma(b) * rgamma(a + b),
     "beta_lower": _bounded(sharpened(method("beta_lower"))),
     "rising": lambda x, n: simplest(x.rising(n) if _real(x, n) else acb(x).rising(n)),

@@ -53,6 +53,7 @@ LETTERS: dict[str, Forms] = {
     "E": {"_2": "expint", "1": "ellipe", "2": "ellipe"},
     "F": {"1": "dawson", "2": "ellipf"},
     "Pi": {"2": "ellippi", "3": "ellippi"},
+    "G": {"1": "barnes_g"},
     "D": {"1": "dawson"},
     "S": {"1": "fresnels"},
     "C": {"1": "fresnelc"},

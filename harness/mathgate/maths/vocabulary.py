@@ -74,7 +74,7 @@ ALIASES = {
     "PI": "pi",
     "imath": "i",
 }
-FUNCTION_WORDS = frozenset(SPELLINGS) | words("lg cbrt Rational pow root det Matrix Interval Eq perm nPr cis")
+FUNCTION_WORDS = frozenset(SPELLINGS) | words("lg cbrt Rational pow root det diag Matrix Interval Eq perm nPr cis")
 NAMES = FUNCTION_WORDS | frozenset(GREEK.values()) | frozenset(ALIASES) | WORDS
 """What is one name even without a backslash."""
 

@@ -49,7 +49,7 @@ _SINGULAR_AT = {
     **dict.fromkeys(("polylog", "hyper", "zeta", "zeta_derivative"), (1,)),
     **dict.fromkeys(("li", "beta_lower", *OF_PARAMETER.values()), (0, 1)),
 }
-_GAMMAS = ("gamma", "loggamma", "polygamma", "gamma_derivative")
+_GAMMAS = ("gamma", "loggamma", "polygamma", "gamma_derivative", "barnes_g")
 _STEPS = ("floor", "ceil", "frac")
 _WAVES = ("sin", "cos", "tan", "cot", "sec", "csc", "sinc", "si", "ci", "besselj", "bessely", "struveh", "clausen")
 _SAME_ZEROS = ("abs", "sqrt", "root", "sinh", "tanh", "atan", "asinh", "asin", "erf")
