@@ -36,6 +36,8 @@ CHECKABLE = [
     ("3(a - 2b) - (a + b)를 간단히 하시오.", "2a - 7b", "2a - 5b"),
     ("x = 3, y = -1일 때, 2x - y^2의 값을 구하시오.", "5", "7"),
     ("\\sqrt{12} + \\sqrt{27}을 계산하시오.", "5 \\sqrt{3}", "\\sqrt{39}"),
+    ("6\\sqrt{6} \\div 2\\sqrt{3}을 계산하시오.", "3 \\sqrt{2}", "9 \\sqrt{2}"),
+    ("a = 2, b = 5일 때 12 a b \\div 3 a의 값을 구하시오.", "20", "80"),
     ("tan 60도 \\times cos 30도의 값을 구하시오.", "3/2", "1/2"),
     ("\\sqrt{16}의 제곱근을 구하시오.", "±2", "±4"),
     ("64의 음의 제곱근을 구하시오.", "-8", "8, -8"),
@@ -103,6 +105,14 @@ def test_what_is_asked_is_what_is_checked(question, right, wrong):
         ("Solve x^2 - 7x + 10 = 0 and find the sum of the roots.", "2, 5, 7"),
         ("Solve x^2 - 5x + 6 = 0.", "B"),
         ("Is the value of 2 + 3 positive?", "1"),
+        ("Solve x + 1 = ±3.", "2, -4"),
+        ("Evaluate 6 ÷ 2(1 + 2).", "1"),
+        ("Evaluate 1 + 10^{-55}\\sqrt{2}.", "1"),
+        ("Evaluate 10^{-80}\\sqrt{2}.", "0"),
+        ("Evaluate 10^{10^{10}}.", "1"),
+        ("Evaluate 3000!.", "1"),
+        ("Find the greatest common divisor of 9^{9999} and 9^{9998}.", "1"),
+        (f"Evaluate {'f(' * 20}2{')' * 20} if f(x) = x + x + x + x.", "1"),
     ],
 )
 def test_doubt_leaves_a_problem_unchecked(question, answer):

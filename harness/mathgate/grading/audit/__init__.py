@@ -13,7 +13,7 @@ from mathgate.grading.audit.wording import Unchecked, read_question
 from mathgate.maths.exact import Inexact, Undecidable, Undefined
 from mathgate.maths.parser import ParseError
 
-MAX_CHARACTERS = 2000
+_MOST_CHARACTERS = 2000
 
 
 @dataclass(frozen=True)
@@ -25,16 +25,15 @@ class Audit:
 
 def audit(question: str, answer: str) -> Audit:
     try:
-        if len(question) + len(answer) > MAX_CHARACTERS:
-            raise Unchecked(f"it is longer than {MAX_CHARACTERS} characters")
+        if len(question) + len(answer) > _MOST_CHARACTERS:
+            raise Unchecked(f"it is longer than {_MOST_CHARACTERS} characters")
         expected = worked_out(read_question(question))
         is_right = matches(expected, answer)
     except (Unchecked, Undecidable, ParseError) as doubt:
         return Audit("unchecked", f"Not checked: {doubt}.")
     except (Inexact, Undefined):
         return Audit("unchecked", "Not checked: it has a value that is undefined or not rational.")
+    asked = f"It asks for {expected.task}, which is {expected.shown}"
     if is_right:
-        return Audit("confirmed", f"It asks for {expected.task}, which is {expected.shown}.", expected.shown)
-    return Audit(
-        "refuted", f"It asks for {expected.task}, which is {expected.shown}, not {answer.strip()}.", expected.shown
-    )
+        return Audit("confirmed", f"{asked}.", expected.shown)
+    return Audit("refuted", f"{asked}, not {answer.strip()}.", expected.shown)

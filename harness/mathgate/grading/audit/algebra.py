@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeGuard
 
 from flint import fmpq, fmpq_mat, fmpq_poly, fmpz
 
 from mathgate.grading.audit.wording import Unchecked
 from mathgate.maths.exact import Exact, Work
+from mathgate.maths.parser import parse
 from mathgate.maths.polynomials import as_polynomials
-from mathgate.maths.tree import Add, Neg, Node, Relation, Symbol, symbols
+from mathgate.maths.tree import Bracketed, Node, Relation, Symbol, minus, symbols
 
-LARGEST_TO_FACTOR = 10**18
+_LARGEST_TO_FACTOR = 10**18
 
 
 @dataclass(frozen=True, order=True)
@@ -26,6 +27,18 @@ class Root:
 
 def unknowns(*nodes: Node) -> list[str]:
     return sorted(set().union(*map(symbols, nodes)) - {"pi", "°"})
+
+
+def is_equation(node: Node) -> TypeGuard[Relation]:
+    return isinstance(node, Relation) and set(node.operators) == {"="}
+
+
+def is_pair(node: Node) -> TypeGuard[Bracketed]:
+    return isinstance(node, Bracketed) and len(node.items) == 2
+
+
+def as_tree(value: Fraction) -> Node:
+    return parse(f"({value})")
 
 
 def rational(number: Any) -> Fraction:
@@ -50,7 +63,12 @@ def from_coefficients(numbers: Sequence[Fraction | int]) -> Any:
 
 
 def differences(relation: Relation) -> list[Node]:
-    return [Add((left, Neg(right))) for left, right in pairwise(relation.operands)]
+    return [minus(left, right) for left, right in pairwise(relation.operands)]
+
+
+def left_side(equation: Relation, name: str) -> Any:
+    """The polynomial that an equation in one variable sets to zero."""
+    return coefficients(differences(equation)[0], name)
 
 
 def real_roots(equation: Any) -> list[Root]:
@@ -88,7 +106,7 @@ def _irrational_pair(centre: Fraction, product: Fraction) -> list[Root]:
 
 
 def prime_powers(number: int) -> list[tuple[int, int]]:
-    if not 0 < number <= LARGEST_TO_FACTOR:
+    if not 0 < number <= _LARGEST_TO_FACTOR:
         raise Unchecked("its number is not one that can be factored here")
     return sorted((int(prime), int(power)) for prime, power in fmpz(number).factor())
 

@@ -98,10 +98,8 @@ def _about_number(question: Question, node: Node) -> Expected | None:
         divisors = [str(divisor) for divisor in range(1, int(number) + 1) if number % divisor == 0]
         signed = ", ".join(f"{divisor}, -{divisor}" for divisor in divisors)
         return Expected("the positive divisors", [", ".join(divisors)], doubtful=[signed])
-    if cues - {"primes"} == {"divisors", "count"}:
-        count = str(prod(power + 1 for _, power in powers))
-        factoring = "primes" in cues  # the factorisation may be wanted too
-        return None if factoring else Expected("the number of positive divisors", [count])
+    if cues == {"divisors", "count"}:
+        return Expected("the number of positive divisors", [str(prod(power + 1 for _, power in powers))])
     if cues == {"divisors", "sum"}:
         return Expected(
             "the sum of the positive divisors", [str(prod((p ** (k + 1) - 1) // (p - 1) for p, k in powers))]

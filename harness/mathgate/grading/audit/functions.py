@@ -8,7 +8,7 @@ from mathgate.grading.audit.answers import Expected
 from mathgate.grading.audit.values import constant, value_of
 from mathgate.grading.audit.wording import Question
 from mathgate.maths.parser import parse
-from mathgate.maths.tree import Apply, Bracketed, Node, Relation, Symbol, substitute
+from mathgate.maths.tree import Apply, Bracketed, Node, Relation, Symbol, minus, substitute
 
 FUNCTION_CUES = {"slope", "x_intercept", "y_intercept", "vertex", "axis", "maximum", "minimum", "opens", "change"}
 
@@ -39,7 +39,7 @@ def on_graph(equations: Sequence[Relation], others: Sequence[Node]) -> Expected 
     if not equations:
         numbers = _through(others)
         return Expected("the line", [f"y = {_line(*numbers)}"]) if numbers else None
-    points = [node.items for node in others[:-1] if isinstance(node, Bracketed) and len(node.items) == 2]
+    points = [node.items for node in others[:-1] if algebra.is_pair(node)]
     if len(equations) != 1 or not 0 < len(points) == len(others) - 1 or isinstance(others[-1], Bracketed):
         return None
     if not {"x", "y"} <= set(algebra.unknowns(*equations)):
@@ -50,7 +50,7 @@ def on_graph(equations: Sequence[Relation], others: Sequence[Node]) -> Expected 
 
 
 def _through(points: Sequence[Node]) -> list[Fraction] | None:
-    pairs = [point.items for point in points if isinstance(point, Bracketed) and len(point.items) == 2]
+    pairs = [point.items for point in points if algebra.is_pair(point)]
     if not len(pairs) == len(points) == 2:
         return None
     (x1, y1), (x2, y2) = ((constant(x), constant(y)) for x, y in pairs)
@@ -68,7 +68,7 @@ def _defined(equations: Sequence[Relation]) -> list[Fraction] | None:
     left, right = equations[0].operands
     if isinstance(left, Apply) and left.args == (Symbol("x"),):
         left = Symbol("y")
-    found = algebra.polynomial(algebra.differences(Relation(("=",), (left, right)))[0], ["x", "y"])
+    found = algebra.polynomial(minus(left, right), ["x", "y"])
     terms = {tuple(powers[:2]): algebra.rational(number) for powers, number in found.terms()}
     scale = terms.pop((0, 1), None)
     if not scale or not terms or any(y_power for _, y_power in terms):

@@ -1,18 +1,14 @@
 """Questions that name or give an equation's roots, and ask for something else."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 
 from mathgate.grading.audit import algebra
+from mathgate.grading.audit.algebra import as_tree, is_equation, is_pair
 from mathgate.grading.audit.answers import Expected
 from mathgate.grading.audit.values import constant, value_of
 from mathgate.grading.audit.wording import Question, Unchecked
 from mathgate.maths.parser import parse
 from mathgate.maths.tree import Bracketed, Node, Relation, Symbol, substitute
-
-
-def is_equation(node: Node) -> bool:
-    return isinstance(node, Relation) and set(node.operators) == {"="}
 
 
 def fixes_letter(equation: Relation) -> bool:
@@ -22,12 +18,13 @@ def fixes_letter(equation: Relation) -> bool:
 def with_double_root(equations: Sequence[Relation], others: Sequence[Node]) -> tuple[str, list[algebra.Root]]:
     """A letter, and its values at which a quadratic in x has a double root."""
     letters = sorted(set(algebra.unknowns(*equations)) - {"x"})
+    doubt = Unchecked("it is not a quadratic in x with one letter among its lower coefficients")
     if len(equations) != 1 or len(letters) != 1 or list(others) != [Symbol(letters[0])]:
-        raise Unchecked("it is not a quadratic in x with one letter among its lower coefficients")
+        raise doubt
     names = ["x", *letters]
     left_side = algebra.polynomial(algebra.differences(equations[0])[0], names)
     if [powers[:2] for powers, _ in left_side.terms() if powers[0] > 1] != [(2, 0)]:
-        raise Unchecked("it is not a quadratic in x with one letter among its lower coefficients")
+        raise doubt
     discriminant = parse(algebra.written(left_side.discriminant(0), names))
     roots = algebra.real_roots(algebra.coefficients(discriminant, letters[0]))
     return letters[0], roots
@@ -35,7 +32,7 @@ def with_double_root(equations: Sequence[Relation], others: Sequence[Node]) -> t
 
 def of_named_roots(equation: Relation, name: str, others: Sequence[Node], order: Sequence[Relation]) -> Expected | None:
     """As in "the roots are a and b; find a^2 + b^2", when `order` says which is which or it does not matter."""
-    roots = algebra.real_roots(algebra.coefficients(algebra.differences(equation)[0], name))
+    roots = algebra.real_roots(algebra.left_side(equation, name))
     labels = [node.name for node in others[:-1] if isinstance(node, Symbol)]
     if not len(roots) == len(labels) == len(others) - 1 == 2:
         return None
@@ -56,21 +53,21 @@ def with_given_root(question: Question) -> Expected | None:
     if isinstance(given, Relation) and not fixes_letter(given) and question.formulas[0] is given:
         given = next(iter(question.formulas[1:]), None)  # "one root of (the equation) is 3"
     rest = [node for node in question.formulas if node is not given]
-    if not isinstance(given, Node) or not rest or not isinstance(rest[0], Relation) or not is_equation(rest[0]):
+    if not isinstance(given, Node) or not rest or not is_equation(equation := rest[0]):
         return None
     if isinstance(given, Relation) and (given.operands[0] != Symbol("x") or not is_equation(given)):
         return None
-    root: Fraction = constant(given.operands[-1] if isinstance(given, Relation) else given)
-    known = substitute(rest[0], {"x": parse(f"({root})")})
+    root = constant(given.operands[-1] if isinstance(given, Relation) else given)
+    known = substitute(equation, {"x": as_tree(root)})
     assert isinstance(known, Relation)
-    if "x" not in algebra.unknowns(rest[0]) or len(algebra.unknowns(known)) != 1:
+    if "x" not in algebra.unknowns(equation) or len(algebra.unknowns(known)) != 1:
         return None
     ((letter, value),) = algebra.linear_solution([known]).items()
     if not cues and rest[1:] == [Symbol(letter)]:
         return Expected(f"the value of {letter}", [str(value), f"{letter} = {value}"])
     if cues == {"other"} and not rest[1:]:
-        equation = substitute(algebra.differences(rest[0])[0], {letter: parse(f"({value})")})
-        remaining = [one.text for one in algebra.real_roots(algebra.coefficients(equation, "x")) if one.exact != root]
+        filled = substitute(algebra.differences(equation)[0], {letter: as_tree(value)})
+        remaining = [one.text for one in algebra.real_roots(algebra.coefficients(filled, "x")) if one.exact != root]
         return Expected("the other root", remaining) if len(remaining) == 1 else None
     return None
 
@@ -80,9 +77,9 @@ def with_given_pair(question: Question) -> Expected | None:
     *facts, asked = question.formulas
     equations: list[Relation] = []
     for fact in facts:
-        if isinstance(fact, Bracketed) and len(fact.items) == 2:
+        if is_pair(fact):
             equations += [Relation(("=",), pair) for pair in zip(map(Symbol, "xy"), fact.items, strict=True)]
-        elif isinstance(fact, Relation) and is_equation(fact):
+        elif is_equation(fact):
             equations.append(fact)
         else:
             return None

@@ -1,30 +1,29 @@
 """Works out what a question asks. Each task names all the cues that it allows, so none is ever ignored."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from math import ceil, floor
 
 from mathgate.grading.audit import algebra
+from mathgate.grading.audit.algebra import is_equation
 from mathgate.grading.audit.answers import Expected
 from mathgate.grading.audit.expressions import about_expressions
 from mathgate.grading.audit.functions import FUNCTION_CUES, about_function, on_graph
 from mathgate.grading.audit.givens import (
     fixes_letter,
-    is_equation,
     of_named_roots,
     with_double_root,
     with_given_pair,
     with_given_root,
 )
+from mathgate.grading.audit.roots import CHOICES, SOLVING, about_roots
 from mathgate.grading.audit.values import value_of
 from mathgate.grading.audit.wording import Question, Unchecked
 from mathgate.maths.parser import parse
 from mathgate.maths.tree import Apply, Node, Relation, Symbol
 
-_SOLVING = {"solve", "roots"}
 _ORDERINGS = {"<", "<=", ">", ">="}
 _OPPOSITES = ({"larger", "smaller"}, {"positive", "negative"})
-_REPEATABLE = {*_SOLVING, "named", "simplify", "length", "natural", "integer", "positive", "factor"}
+_REPEATABLE = {*SOLVING, "named", "simplify", "length", "natural", "integer", "positive", "factor"}
 _PAIRED = {
     "slope",
     "x_intercept",
@@ -63,9 +62,9 @@ def worked_out(question: Question) -> Expected:
         expected = about_expressions(question, others)
     elif len(equations) == 1 < len(relations):
         expected = _with_proviso(question, equations[0], [one for one in relations if one not in equations], others)
-    elif relations and all(set(relation.operators) <= _ORDERINGS for relation in relations):
+    elif all(set(relation.operators) <= _ORDERINGS for relation in relations):
         expected = _about_inequalities(cues, relations, others)
-    elif relations and all(map(is_equation, relations)):
+    elif equations == relations:
         expected = _about_equations(question, relations, others)
     if expected is None:
         raise Unchecked("it does not ask for one of the things that the audit can work out")
@@ -76,7 +75,7 @@ def _about_inequalities(cues: set[str], inequalities: list[Relation], others: li
     names = algebra.unknowns(*inequalities)
     if len(names) != 1 or others not in ([], [Symbol(names[0])]):
         return None
-    region, cues = algebra.Region(inequalities, names[0]), cues - _SOLVING
+    region, cues = algebra.Region(inequalities, names[0]), cues - SOLVING
     if not cues:
         return Expected("the solution of the inequality", [str(region)])
     low, high = floor(region.edges[0]) - 1, max(ceil(region.edges[-1]), 0) + 1
@@ -102,12 +101,12 @@ def _about_equations(question: Question, equations: list[Relation], others: list
     if "has_double_root" in cues and cues <= {"has_double_root", "simplify", "positive", "negative"}:
         letter, kept = with_double_root(equations, others)
         for cue in cues & {"positive", "negative"}:
-            kept = _CHOICES[cue](kept)
+            kept = CHOICES[cue](kept)
         return Expected(f"the value of {letter}", [", ".join(root.text for root in kept)]) if kept else None
     if len(equations) == 1 and "roots" in cues and not others and isinstance(equations[0].operands[0], Apply):
         zeros = Relation(equations[0].operators, (*equations[0].operands[1:], parse("0")))
         is_definition = equations[0].operands[0].args == (Symbol("x"),) and names == ["x"] and len(zeros.operands) == 2
-        return _about_roots(question, zeros, "x") if is_definition else None
+        return about_roots(question, zeros, "x") if is_definition else None
     if "named" in cues and cues <= {"named", "roots", "simplify"} and (len(equations) > 1 or "y" in names):
         return with_given_pair(question)
     # "y = 3x - 1 at x = 2" asks for y, and is no system to solve.
@@ -116,11 +115,11 @@ def _about_equations(question: Question, equations: list[Relation], others: list
         return value_of(others[0] if others else _output(equations), equations)
     if len(equations) == 1 and len(names) == 1 and len(equations[0].operands) == 2:
         if others in ([], [Symbol(names[0])]):
-            return _about_roots(question, equations[0], names[0])
+            return about_roots(question, equations[0], names[0])
         if "named" in cues and cues <= {"named", "roots", "simplify"}:
             return of_named_roots(equations[0], names[0], others, [])
     if (
-        cues <= _SOLVING
+        cues <= SOLVING
         and len(names) > 1
         and others in ([], [*map(Symbol, names)])
         and len(equations) + len(equations[0].operands) > 3
@@ -152,72 +151,11 @@ def _with_proviso(
         return None
     if "named" in question.cues and question.cues <= {"named", "roots", "simplify"}:
         return of_named_roots(equation, names[0], others, provisos)
-    if algebra.unknowns(*provisos) != names or others not in ([], [Symbol(names[0])]) or question.cues - _SOLVING:
+    if algebra.unknowns(*provisos) != names or others not in ([], [Symbol(names[0])]) or question.cues - SOLVING:
         return None
     region = algebra.Region(provisos, names[0])
-    roots = algebra.real_roots(algebra.coefficients(algebra.differences(equation)[0], names[0]))
+    roots = algebra.real_roots(algebra.left_side(equation, names[0]))
     kept = [root.text for root in roots if root.exact is not None and root.exact in region]
     if not kept or any(root.exact is None for root in roots):
         return None
     return Expected("the solutions that meet the condition", [", ".join(kept)])
-
-
-def _about_roots(question: Question, equation: Relation, name: str) -> Expected | None:
-    left_side = algebra.coefficients(algebra.differences(equation)[0], name)
-    if question.cues - {"simplify"} == {"discriminant"}:
-        # Scaling an equation changes its discriminant, so it must come in the standard form.
-        is_standard = left_side.degree() == 2 and equation.operands[1] == parse("0")
-        return Expected("the discriminant", [str(left_side.discriminant())]) if is_standard else None
-    roots, cues = algebra.real_roots(left_side), question.cues - _SOLVING
-    if "factor" in cues and not question.cues & _SOLVING:
-        return None
-    cues -= {"factor", "simplify"}
-    if cues == {"double_root"} and len(roots) == 1 < left_side.degree():
-        cues = set()
-    if cues == {"sum", "squares"} and "roots" in question.cues and len(roots) == left_side.degree():
-        squares = parse(" + ".join(f"({root.text})^2" for root in roots))
-        return replace(value_of(squares), task="the sum of the squares of the roots")
-    if cues in ({"sum"}, {"product"}) and "roots" in question.cues:
-        # A double root may count once or twice.
-        if len(roots) < left_side.degree():
-            return None
-        numbers = [algebra.rational(number) for number in left_side.coeffs()]
-        total = -numbers[-2] / numbers[-1] if "sum" in cues else (-1) ** len(roots) * numbers[0] / numbers[-1]
-        # "Solve it, and find the sum" may fairly be answered with the roots too.
-        both = [", ".join([*(root.text for root in roots), str(total)])]
-        return Expected(f"the {min(cues)} of the roots", [str(total)], doubtful=both)
-    if cues == {"difference"} and len(roots) == 2:
-        gap = f"({roots[1].text}) - ({roots[0].text})"
-        return replace(value_of(parse(gap)), task="the difference of the roots", doubtful=[f"-({gap})"])
-    if "roots" in question.cues and (
-        cues == {"count", "distinct"} or (cues == {"count"} and len(roots) == left_side.degree())
-    ):
-        return Expected("the number of roots", [str(len(roots))])
-    chosen = roots
-    for cue in sorted(cues, key=lambda cue: cue in ("larger", "smaller")):
-        if cue not in _CHOICES:
-            return None
-        chosen = _CHOICES[cue](chosen)
-    if not chosen or ("length" in cues and (len(chosen) > 1 or Symbol(name) not in question.formulas)):
-        return None
-    texts = [root.text for root in chosen]
-    spellings = [", ".join(texts), ", ".join(f"{name} = {text}" for text in texts)]
-    spellings += [f"{texts[0]}, {texts[0]}"] if len(roots) == 1 < left_side.degree() else []
-    task = f"the {' '.join(sorted(cues))} root".replace("length root", "length") if cues else "the solutions"
-    return Expected(task, spellings, working=[equation])
-
-
-def _is_whole(root: algebra.Root) -> bool:
-    return root.exact is not None and root.exact.denominator == 1
-
-
-_CHOICES: dict[str, Callable[[list[algebra.Root]], list[algebra.Root]]] = {
-    "larger": lambda roots: roots[-1:],
-    "smaller": lambda roots: roots[:1],
-    "positive": lambda roots: [root for root in roots if root.size > 0],
-    "length": lambda roots: [root for root in roots if root.size > 0],
-    "nonzero": lambda roots: [root for root in roots if root.exact != 0],
-    "negative": lambda roots: [root for root in roots if root.size < 0],
-    "integer": lambda roots: list(filter(_is_whole, roots)),
-    "natural": lambda roots: [root for root in roots if _is_whole(root) and root.size > 0],
-}

@@ -7,7 +7,7 @@ from functools import cache
 from mathgate.errors import clip
 from mathgate.grading.audit.vocabulary import CUES, PARTICLES
 from mathgate.maths.parser import parse
-from mathgate.maths.tree import Listing, Node
+from mathgate.maths.tree import Listing, Node, PlusMinus, walk
 
 _FUNCTION = r"a?(?:sin|cos|tan)|sqrt|log|abs"
 _STRAY_WORD = re.compile(
@@ -31,6 +31,7 @@ _SIZE = re.compile(
     r"만족(?:한다\.|할 때,?) (?P<asked>[가-힣 ]+)[을를] 구하(?:시오|여라)\.?"
 )
 _BRACED_SYSTEM = re.compile(r"(?<![\w}^])\\?\{([^{}=]+=[^{}=]+,[^{}=]+=[^{}=\\]+)\\?\}")
+_MONOMIAL_DIVISOR = re.compile(r"(?:\\div|÷) ?(\d+(?: ?(?:\\sqrt ?\{\d+\}|√\d+|[a-z](?![a-z])(?:\^(?:\d|\{\d+\}))?))+)")
 _SIDE = re.compile(r"가로|세로|한 변|밑변|반지름|높이|width|height")
 
 
@@ -121,5 +122,9 @@ def _formulas(text: str) -> list[Node]:
         raise Unchecked(f"the audit does not know {clip(stray[0], 30)!r}, which may change what is asked")
     if re.search(r"\d +\d|\d +\\frac", text):
         raise Unchecked(f"{clip(text, 30)!r} may have lost a multiplication sign")
-    node = parse(text)
+    if re.search(r"(?:\\div|÷) ?\d+ ?\(", text):
+        raise Unchecked(f"{clip(text, 30)!r} does not show where its divisor ends")
+    node = parse(_MONOMIAL_DIVISOR.sub(r" \\div (\1)", text))  # at school, 6√6 ÷ 2√3 is divided by all of 2√3
+    if any(isinstance(part, PlusMinus) for part in walk(node)):
+        raise Unchecked("it has a plus-or-minus sign")
     return list(node.items) if isinstance(node, Listing) and node.joiner in (",", ";") else [node]
