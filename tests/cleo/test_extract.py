@@ -51,6 +51,14 @@ def test_broken_markup_still_gives_a_prompt(question, answer):
     assert r"\int_0^1x\,dx" in found.prompt
 
 
+@pytest.mark.parametrize(
+    "noise", ["$ {" * 9000, r"\[ " * 9000, f"$${'{' * 14000}1{'}' * 14000}$$", "$$" + r"+1\\" * 7000 + "$$"], ids=len
+)
+def test_a_post_of_the_greatest_length_is_read_whatever_it_holds(noise):
+    found = extract("Title", r"$\int_0^1x\,dx$", [r"$$\boxed{\frac12}$$" + noise, None])
+    assert found.references == (r"\frac12", None)
+
+
 def test_the_corpus_as_threads(corpora, tmp_path, monkeypatch):
     """Each question quotes another integral and gives a hint, and each answer shows the wrong form last."""
     monkeypatch.chdir(tmp_path)

@@ -112,6 +112,7 @@ def test_overrides_apply_survive_a_build_and_can_be_dropped():
         ({"item_id": "q2_a102"}, ["--overrides-path", "typo.jsonl"], "no such file"),
         ({"item_id": "q2_a102"}, ["--input-path", "typo.jsonl"], "no such file"),
         ({"item_id": "q2_a102"}, ["--scorable-path", DATASET], "a file of its own"),
+        ({"item_id": "q2_a102"}, ["--unresolved-path", OVERRIDES], "a file of its own"),
         ({"item_id": "q2_a102"}, ["--unresolved-path", f"{DATASET}/under-a-file"], "cannot be written"),
     ],
 )
@@ -120,6 +121,18 @@ def test_an_error_changes_nothing(override, flags, said):
     write_rows(OVERRIDES, [override])
     before = files()
     assert said in cleo("validate", *flags, code=2).output
+    assert files() == before
+
+
+def test_a_damaged_data_set_is_replaced_unless_it_holds_overrides():
+    original = built()
+    DATASET.write_text(DATASET.read_text() + "{")
+    assert built() == original
+    write_rows(OVERRIDES, [{"item_id": "q2_a102", "integral_latex": r"\int_0^7dx"}])
+    cleo("validate")
+    DATASET.write_text(DATASET.read_text() + "{")
+    before = files()
+    assert "holds overrides or repairs" in cleo("build", code=2).output
     assert files() == before
 
 

@@ -1,7 +1,6 @@
 """From a snapshot to items."""
 
 import html
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +12,10 @@ from mathgate.cleo.items import item_from, read_items, summary
 from mathgate.cleo.overrides import applied
 from mathgate.cleo.prompts import integral_only
 from mathgate.cleo.repair import with_repairs
-from mathgate.cleo.store import BUILD_SUMMARY, Json, as_json, as_lines, read_json, refuse_shared_paths, write_all
+from mathgate.cleo.store import BUILD_SUMMARY, as_json, as_lines, read_json, refuse_shared_paths, require, write_all
 from mathgate.cleo.workers import map_items
 from mathgate.errors import MathgateError
+from mathgate.files import Json
 from mathgate.kinds.records import own_fault
 from mathgate.specs.validation import validate
 
@@ -63,10 +63,7 @@ class _Bundle(_Part):
 
 def build(bundle_path: Path, output: Path, snapshot_date: str, jobs: int | None) -> Json:
     refuse_shared_paths({"--raw-bundle-path": bundle_path, "--output-path": output})
-    if not bundle_path.exists():
-        raise MathgateError(
-            f"{bundle_path}: there is no such file. Run `mathgate cleo fetch` first, or check --snapshot-date."
-        )
+    require(bundle_path, "fetch", "--snapshot-date")
     bundle = validate(
         _Bundle, read_json(bundle_path), lambda place: " ".join([f"{bundle_path}:", *map(str, place[:2])])
     )
@@ -76,9 +73,7 @@ def build(bundle_path: Path, output: Path, snapshot_date: str, jobs: int | None)
     questions = {post.question_id: post for post in bundle.questions}
     answers = {post.answer_id: post for post in [*bundle.accepted_answers, *bundle.answers]}
     bare = {item["item_id"]: item for item in (_item(bundle, one, questions, answers) for one in bundle.records)}
-    earlier = {}
-    with suppress(MathgateError):
-        earlier = {item["item_id"]: item for item in read_items(output, "build")}
+    earlier = _earlier_items(output)
     items = map_items("Reading posts", _with_formulas, list(bare.values()), jobs)
     items = [
         _with_earlier_work(item, earlier[item["item_id"]]) if item["item_id"] in earlier else item for item in items
@@ -86,6 +81,16 @@ def build(bundle_path: Path, output: Path, snapshot_date: str, jobs: int | None)
     facts = summary(items)
     write_all({output: as_lines(items), BUILD_SUMMARY: as_json(facts)})
     return facts
+
+
+def _earlier_items(path: Path) -> dict[str, Json]:
+    """A damaged data set is replaced, unless it holds work that building cannot do again."""
+    try:
+        return {item["item_id"]: item for item in read_items(path, "build")}
+    except MathgateError as fault:
+        if path.is_file() and b'"now"' in path.read_bytes():
+            raise MathgateError(f"{fault} The file holds overrides or repairs; to lose them, move it away.") from None
+        return {}
 
 
 def _item(bundle: _Bundle, record: _Record, questions: dict[int, _Question], answers: dict[int, _Answer]) -> Json:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from mathgate.cleo.definitions import Definitions, is_constant, without_font
+from mathgate.cleo.definitions import Definitions, is_constant, solved, without_font
 from mathgate.cleo.equations import INTEGRAL, Chain, Side, chains_of, tree_of
 from mathgate.cleo.posts import Piece
 from mathgate.maths.balls import is_calculus
-from mathgate.maths.reading import Macros
+from mathgate.maths.macros import Macros
 from mathgate.maths.special import CONSTANTS
 from mathgate.maths.tree import Apply, Node, Number, Symbol, walk
 from mathgate.maths.vocabulary import NAMES
@@ -27,6 +27,7 @@ _CONCLUDING = re.compile(
 _NAMING = re.compile(r"(?i)\s*(?:is|denotes|being|stands for|for)\s+(?:the\s+)?(catalan|golden|euler.masch|ap[eé]ry)")
 _NAMED_CONSTANTS = {"c": "G", "g": r"\phi", "e": r"\gamma", "a": r"\zeta(3)"}
 """By the first letter of the name."""
+_MOST_SIDES = 40  # of one equation, from its end
 _WORDS = {*NAMES, *CONSTANTS, "infty"}
 _DECIMAL = re.compile(r"\.\d{4}|\d\.\d+\s*(?:\.\.|…|\\[lc]?dots)")
 
@@ -141,7 +142,8 @@ def answers_of(statements: Sequence[Statement], asked: Sequence[Statement] = ())
         exact = [side for side in chain if side.relation in ("", "=") and side.latex]
         if statement.only_names or any(side.relation == "<" for side in chain):
             continue
-        for side in exact:
+        closing = next((side for side in reversed(exact) if not _DECIMAL.search(side.latex)), None)
+        for side in exact[-_MOST_SIDES:]:
             tree = tree_of(side.latex)
             is_label = side is chain[0] and chain[1:] and not _is_closed(side.latex)
             if INTEGRAL.search(side.latex) or _DECIMAL.search(side.latex) or is_label:
@@ -155,7 +157,7 @@ def answers_of(statements: Sequence[Statement], asked: Sequence[Statement] = ())
                 + bool(_CONCLUDING.search(statement.lead))
                 - 3 * bool(_ASIDE.search(statement.lead))
                 + (len(chain) > 1)
-                - 2 * (side is not [one for one in exact if not _DECIMAL.search(one.latex)][-1])
+                - 2 * (side is not closing)
                 - 4 * (is_trivial and len(chain) == 1 and not piece.is_display)
                 - 3 * (tree is not None and any(map(is_calculus, walk(tree))))
                 + 2 * (position + 1) / len(statements)
@@ -166,4 +168,6 @@ def answers_of(statements: Sequence[Statement], asked: Sequence[Statement] = ())
                 fitness = 3 if is_constant(tree_of(latex)) else 1 if is_unknown else -3
                 if fitness > 0 or not is_trivial:
                     found.append(Candidate(latex, points + fitness - rank / 100, beside))
+                if fitness > 0 and beside and (own := solved(beside[0], latex)):
+                    found.append(Candidate(own[1], points + fitness - (rank + 1) / 100, own[:1]))
     return sorted(found, key=lambda candidate: -candidate.points)

@@ -7,10 +7,10 @@ from mathgate.cleo.equations import INTEGRAL
 from mathgate.cleo.hints import stated_values
 from mathgate.cleo.items import FORMULAS, ROLES
 from mathgate.cleo.posts import pieces_of
-from mathgate.cleo.store import Json
 from mathgate.cleo.values import Value, as_hinted, computed, shown, written
+from mathgate.files import Json
 
-LABELS = {
+_LABELS = {
     "integral_latex": "The integral",
     "cleo_reference_latex": "Cleo's reference",
     "accepted_reference_latex": "The accepted reference",
@@ -46,24 +46,21 @@ def outcome_of(name: str, latex: str | None, dps: int) -> Outcome:
         return Outcome()
     if name != "integral_latex":
         if INTEGRAL.search(latex.rpartition("=")[2]):
-            return Outcome(fault=f"{LABELS[name]} holds an integral, so it is no closed form")
+            return Outcome(fault=f"{_LABELS[name]} holds an integral, so it is no closed form")
         if "." in latex and (decimal := written(latex, "question")) and decimal.digits >= _ROUNDED_FROM:
             return Outcome([decimal])
-        latex = closed_side(latex)
+        latex = _closed_side(latex)
     values, first = computed(latex, max(dps, _LEAST_DIGITS))
     if values:
         return Outcome(values)
     verb = "diverges" if first.status == "diverges" else "could not be evaluated"
-    return Outcome(fault=f"{LABELS[name]} {verb}: {first.reason.rstrip('.')}", diverges=first.status == "diverges")
+    return Outcome(fault=f"{_LABELS[name]} {verb}: {first.reason.rstrip('.')}", diverges=first.status == "diverges")
 
 
-def closed_side(latex: str) -> str:
+def _closed_side(latex: str) -> str:
     """Of "integral = closed form" the closed form: the integral would only agree with itself."""
-    return (
-        latex.rpartition("=")[2].strip()
-        if INTEGRAL.search(latex) and not INTEGRAL.search(latex.rpartition("=")[2])
-        else latex
-    )
+    last = latex.rpartition("=")[2]
+    return last.strip() if INTEGRAL.search(latex) and not INTEGRAL.search(last) else latex
 
 
 def checked(item: Json, precision: Precision) -> Json:
@@ -109,7 +106,7 @@ def checked(item: Json, precision: Precision) -> Json:
                 f"{role}_reference_numeric": _printed(own, precision.dps),
                 f"{role}_reference_elliptic": own.elliptic,
             }
-            item[f"{role}_reference_latex"] = closed_side(item[f"{role}_reference_latex"])
+            item[f"{role}_reference_latex"] = _closed_side(item[f"{role}_reference_latex"])
             if value:
                 gaps[role] = not _agree(value, own, precision), value.gap(own)
                 item |= _compared(role, value, own, precision)
@@ -148,7 +145,7 @@ def _contradiction(role: str, value: Value, own: Value) -> str:
     digits = min(value.digits_agreed(own) + 11, 60)
     other = "the integral" if value.source == "quadrature" else f"the decimal in the {value.source}"
     return (
-        f"{LABELS[f'{role}_reference_latex']} disagrees with {other}: "
+        f"{_LABELS[f'{role}_reference_latex']} disagrees with {other}: "
         f"{shown(own.number, digits)} against {shown(value.number, digits)}"
     )
 

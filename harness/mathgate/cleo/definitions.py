@@ -5,12 +5,17 @@ from collections.abc import Iterable, Mapping
 
 from mathgate.cleo.equations import INTEGRAL, Chain, tree_of
 from mathgate.maths.special import CONSTANTS
-from mathgate.maths.tree import Apply, Integral, Node, symbols, walk
+from mathgate.maths.tree import Add, Apply, Integral, Node, symbols, walk
 
 _NAME = r"(?:\\[A-Za-z]+|[A-Za-z])(?:_(?:\w|\{\w+\}))?"
 _CALL = re.compile(rf"(?P<name>{_NAME})\s*(?:\\left\s*)?\((?P<arguments>(?:[^()]|\([^()]*\))*?)(?:\\right\s*)?\)")
 _TOKEN = re.compile(rf"\\(?:operatorname|text|mathrm|begin|end)\s*\{{[^{{}}]*\}}|{_NAME}")
 _IN_FONT = re.compile(r"\\(?:mathbf|mathrm|boldsymbol|text)\s*(?:\{\s*([A-Z])\s*\}|([A-Z]))")
+_LABEL = r"(?:\\math(?:cal|scr)\s*)?(?:[A-Z]|\{[A-Z]\})(?:_(?:\w|\{\w+\}))?"
+_MULTIPLE = re.compile(rf"(?P<factor>.{{1,80}}?)\s*(?:\\cdot|\\times|\\,)?\s*(?P<name>{_LABEL}|\\int.*)")
+_QUOTIENT = re.compile(
+    rf"\\[dt]?frac\s*(?P<name>{_LABEL})\s*(?P<divisor>.{{1,80}})|(?P<slashed>{_LABEL})\s*/(?P<after>.{{1,80}})"
+)
 _KNOWN_LETTERS = {*CONSTANTS, "infty"}
 _DEEPEST = 4
 _LONGEST = 5000
@@ -21,6 +26,19 @@ def is_constant(tree: Node | None) -> bool:
     if tree is None or any(isinstance(n, Apply) or (isinstance(n, Integral) and n.lower is None) for n in walk(tree)):
         return False
     return symbols(tree) <= _KNOWN_LETTERS
+
+
+def solved(multiple: str, value: str) -> tuple[str, str] | None:
+    """From 2I = value or I/2 = value, the name and its own value. An integral may stand for the name."""
+    if found := _QUOTIENT.fullmatch(multiple):
+        name, factor = found["name"] or found["slashed"], found["divisor"] or found["after"]
+        latex = rf"{_bracketed(factor)}{_bracketed(value)}"
+    elif found := _MULTIPLE.fullmatch(multiple):
+        name, factor = found["name"], "-1" if found["factor"] == "-" else found["factor"]
+        latex = rf"\frac{{{value}}}{{{factor}}}"
+    else:
+        return None
+    return (name, latex) if is_constant(tree := tree_of(factor)) and not isinstance(tree, Add) else None
 
 
 def without_font(latex: str) -> str:
@@ -50,7 +68,7 @@ class Definitions:
         forms = [latex for latex in exact if not INTEGRAL.search(latex) and tree_of(latex) is not None]
         if forms and re.fullmatch(_NAME, name.latex) and name.latex != r"\pi":
             constant = [latex for latex in forms if is_constant(tree_of(latex))]
-            letters.setdefault(_key(name.latex), set()).add((constant or forms)[0])
+            letters.setdefault(bare_name(name.latex), set()).add((constant or forms)[0])
         elif forms and call and _are_letters(call[1]):
             self._functions.setdefault(call[0], (call[1], forms[0]))
 
@@ -83,7 +101,7 @@ class Definitions:
 
     def _without_calls(self, latex: str) -> str:
         for token in reversed(list(_TOKEN.finditer(latex))):
-            letters, body = self._functions.get(_key(token[0]), ([], ""))
+            letters, body = self._functions.get(bare_name(token[0]), ([], ""))
             call = _CALL.match(latex, token.start())
             if call and len(values := call["arguments"].split(",")) == len(letters) and len(latex) < _LONGEST:
                 value = _replaced(body, dict(zip(letters, values, strict=True)))
@@ -93,15 +111,15 @@ class Definitions:
 
 def _as_call(latex: str) -> tuple[str, list[str]] | None:
     found = _CALL.fullmatch(latex)
-    return (_key(found["name"]), [part.strip() for part in found["arguments"].split(",")]) if found else None
+    return (bare_name(found["name"]), [part.strip() for part in found["arguments"].split(",")]) if found else None
 
 
 def _are_letters(arguments: list[str]) -> bool:
     return all(re.fullmatch(_NAME, argument) and argument != r"\pi" for argument in arguments)
 
 
-def _key(name: str) -> str:
-    return name.replace("{", "").replace("}", "")
+def bare_name(name: str) -> str:
+    return re.sub("[{} ]", "", name)
 
 
 def _bracketed(latex: str) -> str:
@@ -110,4 +128,4 @@ def _bracketed(latex: str) -> str:
 
 def _replaced(latex: str, forms: Mapping[str, str]) -> str:
     changes = {name: _bracketed(form) for name, form in forms.items() if form.strip() != name}
-    return _TOKEN.sub(lambda token: changes.get(_key(token[0]), token[0]), latex)
+    return _TOKEN.sub(lambda token: changes.get(bare_name(token[0]), token[0]), latex)

@@ -7,7 +7,7 @@ from typing import Any
 from inspect_ai.model import ChatMessageSystem, ChatMessageTool, ChatMessageUser, GenerateConfig, get_model
 from inspect_ai.tool import ToolCallError, ToolInfo, ToolParams
 
-from mathgate.cleo.store import Json
+from mathgate.files import Json
 from mathgate.kinds.integral import SYSTEM_MESSAGE
 from mathgate.specs.tools import ToolSettings
 from mathgate.systems.tools.loop import ADVICE, converse

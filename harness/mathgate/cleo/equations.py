@@ -6,18 +6,21 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
+from mathgate.maths.macros import Macros, expand_macros, group_at
 from mathgate.maths.parser import ParseError
 from mathgate.maths.precision import Unevaluable
-from mathgate.maths.reading import Macros, expand_macros, group_at, read_sides
+from mathgate.maths.reading import read_sides
 from mathgate.maths.special_spellings import UPRIGHT
 from mathgate.maths.tree import Node
 from mathgate.maths.vocabulary import NAMES
 
 INTEGRAL = re.compile(r"\\(?:i+nt|oint|fint|intop)(?![A-Za-z])|[∫∬∭]")
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
-_SPACE = r"(?:\s|\\[,;:! ]|\\q?quad(?![A-Za-z])|~)"
+SPACE = r"(?:\s|\\[,;:! ]|\\q?quad(?![A-Za-z])|~)"
 _ROWS = r"(?:align|alignat|aligned|alignedat|equation|eqnarray|gather|gathered|multline|split|flalign|displaymath)\*?"
 _DOUBT = "≟"
+# Each of these takes a pass over the formula. One that has more is not read.
+_MOST_WRAPPERS, _DEEPEST, _MOST_LINES = 200, 10, 200
 _RESPELLINGS = [
     (re.compile(pattern, re.DOTALL), replacement)
     for pattern, replacement in (
@@ -59,14 +62,14 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _GOES_ON = re.compile(
-    rf"(?:{_SPACE}|\\(?:left|right|[bB]igg?[lr]?)\s*\.|\{{\}})*"
+    rf"(?:{SPACE}|\\(?:left|right|[bB]igg?[lr]?)\s*\.|\{{\}})*"
     r"(?:[-+*/)\]]|\\(?:times|cdot|right|[bB]igg?r)(?![A-Za-z])|(?:d|\\[a-z]+\s*\{?\s*d\s*\}?)\s*\\?[A-Za-z]+\s*$)"
 )
-_UNFINISHED = re.compile(rf"(?:[-+*/(\[]|\\times|\\cdot|\\right\s*\.){_SPACE}*$")
+_UNFINISHED = re.compile(rf"(?:[-+*/(\[]|\\times|\\cdot|\\right\s*\.){SPACE}*$")
 _LINKS = frozenset(("and", "or", "where", "with", "for", "if", "so", "then", "thus", "hence", "find", "evaluate"))
-_INVISIBLE_PAIR = re.compile(rf"\\right\s*\.{_SPACE}*\0(?:{_SPACE}|\{{\}})*([-+]?)\s*\\left\s*\.")
+_INVISIBLE_PAIR = re.compile(rf"\\right\s*\.{SPACE}*\0(?:{SPACE}|\{{\}})*([-+]?)\s*\\left\s*\.")
 _NUMBERING = re.compile(r"[(\[]\s*(?:\d{1,3}[a-z']?|\*+|\\[a-z]+)\s*[)\]]")
-_EDGE = re.compile(rf"^(?:{_SPACE}|\{{\}}(?!\s*[_^]))+|(?:{_SPACE}|(?<!\\right)(?<!\\right )\.|[,;?:]|\{{\}}){{1,60}}$")
+_EDGE = re.compile(rf"^(?:{SPACE}|\{{\}}(?!\s*[_^]))+|(?:{SPACE}|(?<!\\right)(?<!\\right )\.|[,;?:]|\{{\}}){{1,60}}$")
 
 
 @dataclass(frozen=True)
@@ -98,7 +101,7 @@ def chains_of(latex: str, macros: Macros) -> list[Chain]:
     chains: list[Chain] = []
     for lines in _statements(latex):
         open_chain: Chain = []
-        for line in lines:
+        for line in lines if len(lines) <= _MOST_LINES else ():
             if not (open_chain and _joined(open_chain, line)):
                 chains.append(open_chain := line)
     trimmed = ([Side(_trimmed(side.latex), side.relation, side.is_conjectured) for side in chain] for chain in chains)
@@ -107,7 +110,9 @@ def chains_of(latex: str, macros: Macros) -> list[Chain]:
 
 def _unwrapped(latex: str) -> str:
     """Without boxes and colours. Their braces go too where they hide a relation or a break."""
-    while found := _WRAPPER.search(latex):
+    for _ in range(_MOST_WRAPPERS):
+        if not (found := _WRAPPER.search(latex)):
+            break
         before, end, inner = latex[: found.start()], found.end(), ""
         if latex.startswith("{", end):
             inner, end = group_at(latex, end)
@@ -120,7 +125,9 @@ def _unwrapped(latex: str) -> str:
 
 
 def _unbraced(latex: str) -> str:
-    while (text := _EDGE.sub("", latex)).startswith("{") and (group := group_at(text, 0))[1] == len(text):
+    for _ in range(_DEEPEST):
+        if not (text := _EDGE.sub("", latex)).startswith("{") or (group := group_at(text, 0))[1] < len(text):
+            break
         if re.search(r"\\(?:over|choose|atop)(?![A-Za-z])", group[0]) and "=" not in group[0]:
             break
         latex = group[0]

@@ -12,10 +12,9 @@ from urllib.parse import quote_plus, urlsplit
 
 import httpx
 
-from mathgate.cleo.store import Json
 from mathgate.cleo.workers import say
 from mathgate.errors import MathgateError, clip
-from mathgate.files import unwritable
+from mathgate.files import Json, unwritable
 
 PAGE_SIZE = 100
 _JOURNAL_FORMAT = 1

@@ -3,12 +3,13 @@
 from pathlib import Path
 
 from mathgate.cleo.items import read_items
-from mathgate.cleo.store import TASKS, Json, as_json, as_lines, refuse_shared_paths, write_all
+from mathgate.cleo.store import TASKS, as_json, as_lines, refuse_shared_paths, write_all
 from mathgate.cleo.workers import say
 from mathgate.errors import MathgateError
+from mathgate.files import Json
 from mathgate.kinds.cleo_rows import is_scorable
 
-TASK_MODULE = Path("inspect_tasks/cleo_bench_eval.py")
+_TASK_MODULE = Path("inspect_tasks/cleo_bench_eval.py")
 _TASK_SOURCE = '''\
 """mathgate's Cleo tasks, for `inspect eval inspect_tasks/cleo_bench_eval.py@TASK`."""
 
@@ -45,15 +46,17 @@ def export(source: Path, folder: Path, include_unscorable: bool) -> Json:
         "format": 1,
         "full_question_dataset": str(paths[0]),
         "integral_only_dataset": str(paths[1]),
-        "task_module": TASK_MODULE.as_posix(),
+        "task_module": _TASK_MODULE.as_posix(),
         "tasks": list(TASKS),
         "notes": f"Run `inspect eval mathgate/{TASKS[0]} --model MODEL`. Scoring is strict unless -T scoring=cleo.",
     }
     texts = {paths[0]: as_lines(full), paths[1]: as_lines(bare), folder / "task_config.json": as_json(config)}
-    if not TASK_MODULE.exists():
-        texts[TASK_MODULE] = _TASK_SOURCE
-    elif b"mathgate" not in TASK_MODULE.read_bytes():
-        say(f"{TASK_MODULE} is not mathgate's, and is left alone. Move it away and export again, or use mathgate/TASK.")
+    if not _TASK_MODULE.exists():
+        texts[_TASK_MODULE] = _TASK_SOURCE
+    elif b"mathgate" not in _TASK_MODULE.read_bytes():
+        say(
+            f"{_TASK_MODULE} is not mathgate's, and is left alone. Move it away and export again, or use mathgate/TASK."
+        )
     write_all(texts)
     if len(items) < len(every):
         say(f"Left out as not scorable: {len(every) - len(items)} of {len(every)} items.")

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from mathgate.cleo.candidates import Candidate, answers_of, integrals_of, statements_of
+from mathgate.cleo.definitions import bare_name
 from mathgate.cleo.equations import INTEGRAL, tree_of
 from mathgate.cleo.hints import stated_values, without_hints
 from mathgate.cleo.posts import pieces_of
 from mathgate.cleo.prompts import full_question
-from mathgate.cleo.values import Value, as_hinted, computed
-from mathgate.maths.reading import Macros
+from mathgate.cleo.values import HINT_TOLERANCE, Value, as_hinted, computed
+from mathgate.maths.macros import Macros
 
 _DIGITS = 21
 _MOST_INTEGRALS = 12
 _MOST_ANSWERS = 120
-_HINT_TOLERANCE = 1e-6
 # Agreeing with an answer's conclusion outweighs any look. A step of its working may well be about a side issue.
 _FOR_CONCLUSION, _FOR_STEP = (20, 12), (5, 2)
 
@@ -68,7 +68,7 @@ def _values(candidate: Candidate, effort: float) -> Sequence[Value]:
 
 def _agrees(answer: Candidate, values: Sequence[Value]) -> bool:
     return any(
-        value.agrees(own, _HINT_TOLERANCE if value.source == "question" else 0)
+        value.agrees(own, HINT_TOLERANCE if value.source == "question" else 0)
         for value in values
         for own in _values(answer, 0.05)
     )
@@ -76,15 +76,11 @@ def _agrees(answer: Candidate, values: Sequence[Value]) -> bool:
 
 def _is_about(answer: Candidate, integral: Candidate) -> bool:
     """Whether its equation has the integral, or the name that the question gave it."""
-    names = {_bare(side) for side in integral.beside if len(side) < 20 and not any(map(str.isdigit, side[:1]))} - {""}
+    names = {bare_name(side) for side in integral.beside if len(side) < 20 and not side[:1].isdigit()} - {""}
     return any(
-        tree_of(side) == integral.tree is not None if INTEGRAL.search(side) else _bare(side) in names
+        tree_of(side) == integral.tree is not None if INTEGRAL.search(side) else bare_name(side) in names
         for side in answer.beside
     )
-
-
-def _bare(name: str) -> str:
-    return "".join(character for character in name if character not in "{} ")
 
 
 def _reading(integral: Candidate, values: Sequence[Value], offers: Sequence[list[Candidate]]) -> _Reading:
@@ -99,9 +95,8 @@ def _reading(integral: Candidate, values: Sequence[Value], offers: Sequence[list
             )
             points += (_FOR_CONCLUSION if is_conclusion else _FOR_STEP)[role] + (agreeing.latex == offered[0].latex)
         # A reference that does not agree is kept, for `validate` to put before a reviewer.
-        chosen = agreeing or next(
-            (one for one in ranked if one.points > 1.5 or len(ranked) == 1 < one.points + 1), None
-        )
+        least = 0 if len(ranked) == 1 else 1.5
+        chosen = agreeing or next((one for one in ranked if one.points > least), None)
         references.append(chosen.latex if chosen else None)
     return _Reading(integral, values, tuple(references), points)
 

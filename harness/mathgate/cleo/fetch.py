@@ -6,11 +6,12 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from mathgate.cleo.exchange import PAGE_SIZE, Exchange
-from mathgate.cleo.store import Json, as_json, bundle_path, now, read_json, write_all
+from mathgate.cleo.store import as_json, bundle_path, now, read_json, write_all
 from mathgate.cleo.workers import say
 from mathgate.errors import MathgateError, clip
+from mathgate.files import Json
 
-BUNDLE_FORMAT = 1
+_BUNDLE_FORMAT = 1
 _CONTENT = ("answers", "questions", "accepted_answers", "records")
 
 
@@ -67,7 +68,7 @@ def _download(exchange: Exchange, account_id: int, site: str, snapshot_date: str
     accepted_pages = _batches(exchange, "answers", set(accepted.values()) - {None, *answers}, query)
     return {
         "metadata": {
-            "format": BUNDLE_FORMAT,
+            "format": _BUNDLE_FORMAT,
             "snapshot_date": snapshot_date,
             "fetched_at": now(),
             "account_id": account_id,

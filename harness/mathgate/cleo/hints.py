@@ -4,39 +4,39 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from mathgate.cleo.equations import SPACE
 from mathgate.cleo.posts import Piece, tidied
 from mathgate.cleo.values import Value, written
 
 _OMITTED = "[value omitted]"
 # Private characters stand for a hint and for the formulas while the sentences are looked at.
 _GAP, _INLINE, _DISPLAY = _MARKS = "\ue000", "\ue001", "\ue002"
-_SPACE = r"(?:\s|\\[,;:! ]|\\q?quad(?![A-Za-z])|~)"
 _DOTS = r"(?:\.{2,4}|…|\\[lc]?dots[a-z]?(?![A-Za-z]))"
 _STYLE = r"\\(?:(?:text)?color\s*\{[^{}]*\}|(?:text|mathbf|mathrm|mathtt|underline|boxed|bf)(?![A-Za-z]))"
 # Long decimals come in groups, over several lines, and with their sure digits in colour.
 _GROUPS = (
-    rf"(?:(?:{_SPACE}|\\\\|&){{1,8}}\d{{3,}}(?!\d*\.\d)"
-    rf"|{_SPACE}{{0,8}}{_STYLE}\s*\{{\d+\}}\d*|(?<=\d{{3}})\}}\d{{2,}}|\\[,;]\d+)*"
+    rf"(?:(?:{SPACE}|\\\\|&){{1,8}}\d{{3,}}(?!\d*\.\d)"
+    rf"|{SPACE}{{0,8}}{_STYLE}\s*\{{\d+\}}\d*|(?<=\d{{3}})\}}\d{{2,}}|\\[,;]\d+)*"
 )
 _NUMBER = re.compile(
-    rf"(?<![\d.])(?P<sign>[-−]{_SPACE}*)?(?P<whole>\d+|(?<![A-Za-z)}}])(?=\.\d{{3}}))"
+    rf"(?<![\d.])(?P<sign>[-−]{SPACE}*)?(?P<whole>\d+|(?<![A-Za-z)}}])(?=\.\d{{3}}))"
     rf"(?:(?:\.|\{{,\}}|,(?=\d{{5}}))(?P<places>(?:\d+|(?={_STYLE}\s*\{{\d)){_GROUPS}))?(?!\.?\d)"
-    rf"(?P<dots>{_SPACE}*{_DOTS})?"
-    rf"(?:[eE](?P<e>[-+]?\d{{1,4}})|{_SPACE}*(?:\\times|\\cdot|[×·*]){_SPACE}*10\s*\^\s*[{{(]?\s*(?P<power>[-−+]?\d{{1,4}})(?:\s*[}})])?"
-    rf"|\*\^(?P<wolfram>-?\d{{1,4}}))?(?:{_SPACE}*{_DOTS})?"
+    rf"(?P<dots>{SPACE}*{_DOTS})?"
+    rf"(?:[eE](?P<e>[-+]?\d{{1,4}})|{SPACE}*(?:\\times|\\cdot|[×·*]){SPACE}*10\s*\^\s*[{{(]?\s*(?P<power>[-−+]?\d{{1,4}})(?:\s*[}})])?"
+    rf"|\*\^(?P<wolfram>-?\d{{1,4}}))?(?:{SPACE}*{_DOTS})?"
 )
 _ROUGHLY = r"\\(?:approx(?:eq)?|simeq|sim|cong|doteq|thickapprox)(?![A-Za-z])|[≈≃≅]"
 _WORDS = r"approx(?:imately|\.)?|about|around|roughly|nearly|circa|close to|numeric(?:al)? value is"
 _LEAD_IN_MATHS = re.compile(
     rf"(?:&?\s*(?:(?P<roughly>{_ROUGHLY})|(?<![<>:])=|[<>]|\\[lg](?:eq?|t)(?![A-Za-z]))|(?P<alone>^|&|\\\\))"
-    rf"(?P<wrapped>(?:{_SPACE}|[&{{]|{_STYLE})*)$"
+    rf"(?P<wrapped>(?:{SPACE}|[&{{]|{_STYLE})*)$"
 )
 _LEAD_IN_PROSE = re.compile(rf"(?:(?P<roughly>\b(?:{_WORDS})(?: equals?)?(?: to)?|[≈≃≅~])|=)?[\s:`]*$", re.IGNORECASE)
 _END_OF_SIDE = re.compile(
-    rf"(?:{_SPACE}|\}})*(?:$|[.,;?)&<>=]|\\\\|\\(?:tag|end|q?quad|text|label|pm|[lg]eq?|[lg]t)(?![A-Za-z])|{_ROUGHLY})"
+    rf"(?:{SPACE}|\}})*(?:$|[.,;?)&<>=]|\\\\|\\(?:tag|end|q?quad|text|label|pm|[lg]eq?|[lg]t)(?![A-Za-z])|{_ROUGHLY})"
 )
 _LABEL = re.compile(
-    rf"(?:{_SPACE}|[.,;?&]|\\(?:displaystyle|tag\s*\{{?\w+\}}?|math[a-z]+)|[{{}}])*(?:\\?[A-Za-z]+(?:_\{{?\w+\}}?)?\}}?)?(?:{_SPACE}|[.,;?&]|\\tag\s*\{{?\w+\}}?)*"
+    rf"(?:{SPACE}|[.,;?&]|\\(?:displaystyle|tag\s*\{{?\w+\}}?|math[a-z]+)|[{{}}])*(?:\\?[A-Za-z]+(?:_\{{?\w+\}}?)?\}}?)?(?:{SPACE}|[.,;?&]|\\tag\s*\{{?\w+\}}?)*"
 )
 _FILLER = re.compile(
     r"(?i)\b(?:a|an|the|its?|this|that|which|is|be|to|of|as|by|and|so|i|we|get|got|have|found|gives?|yields?|shows?|"
@@ -47,7 +47,7 @@ _TELLING_DIGITS = 6  # a decimal this long is a hint wherever it stands
 
 
 @dataclass(frozen=True)
-class Hint:
+class _Hint:
     start: int
     end: int
     """The stretch of its piece to take out, with the sign or word that leads to it."""
@@ -56,10 +56,10 @@ class Hint:
     is_whole_side: bool
 
 
-def hints_in(piece: Piece, before: str, integral: str, values: Sequence[Value]) -> list[Hint]:
+def _hints_in(piece: Piece, before: str, integral: str, values: Sequence[Value]) -> list[_Hint]:
     """`before` is the text before the piece. `integral` is the target, whose own numbers must stay."""
     own = {found[0].strip("-− ") for found in _NUMBER.finditer(integral) if found["places"]}
-    hints: list[Hint] = []
+    hints: list[_Hint] = []
     for found in _NUMBER.finditer(text := piece.text):
         head = text[max(0, found.start() - 80) : found.start()]
         lead = (_LEAD_IN_MATHS if piece.is_maths else _LEAD_IN_PROSE).search(head)
@@ -82,7 +82,7 @@ def hints_in(piece: Piece, before: str, integral: str, values: Sequence[Value]) 
             start, end = found.span()
             if lead and is_side:
                 start, end = _with_lead(piece, lead, start, end)
-            hints.append(Hint(max(start, hints[-1].end if hints else 0), end, value, bool(roughly), is_side))
+            hints.append(_Hint(max(start, hints[-1].end if hints else 0), end, value, bool(roughly), is_side))
     return hints
 
 
@@ -99,10 +99,9 @@ def _value(found: re.Match[str]) -> Value | None:
 
 def _with_lead(piece: Piece, lead: re.Match[str], start: int, end: int) -> tuple[int, int]:
     if not piece.is_maths:
-        kept = re.search(r"[\s`]*$", lead[0])
-        return (start if "`" in lead[0] or not lead[0].strip(" \n:") or not kept else start - len(lead[0])), end
+        return (start if "`" in lead[0] or not lead[0].strip(" \n:") else start - len(lead[0])), end
     for _ in range((taken := piece.text[start - len(lead[0]) : end]).count("{") - taken.count("}")):
-        if closer := re.compile(rf"{_SPACE}*\}}(?:{_SPACE}*{_DOTS})?").match(piece.text, end):
+        if closer := re.compile(rf"{SPACE}*\}}(?:{SPACE}*{_DOTS})?").match(piece.text, end):
             end = closer.end()
         else:
             return start, end
@@ -114,7 +113,7 @@ def stated_values(pieces: Sequence[Piece], integral: str) -> list[Value]:
     hints = [
         hint
         for index, piece in enumerate(pieces)
-        for hint in hints_in(piece, pieces[index - 1].text if index else "", integral, ())
+        for hint in _hints_in(piece, pieces[index - 1].text if index else "", integral, ())
     ]
     hints.sort(
         key=lambda hint: (not hint.is_whole_side, not hint.is_announced, -(hint.value.digits if hint.value else 0))
@@ -126,7 +125,7 @@ def without_hints(pieces: Sequence[Piece], integral: str, values: Sequence[Value
     parts, formulas = [], []
     for index, piece in enumerate(pieces):
         text = piece.text.translate(dict.fromkeys(map(ord, _MARKS), " "))
-        hints = hints_in(piece, pieces[index - 1].text if index else "", integral, values)
+        hints = _hints_in(piece, pieces[index - 1].text if index else "", integral, values)
         for hint in reversed(hints):
             filling = _GAP if not piece.is_maths else "" if hint.is_whole_side else rf"\text{{{_OMITTED}}}"
             text = text[: hint.start] + filling + text[hint.end :]

@@ -7,14 +7,14 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from mathgate.cleo.store import Json, now, read_lines
+from mathgate.cleo.store import now, read_lines, require
 from mathgate.errors import MathgateError
+from mathgate.files import Json
+from mathgate.maths.reading import Elliptic
 from mathgate.specs.validation import at, validate
 
-ITEM_FORMAT = 1
 ROLES = ("cleo", "accepted")
 FORMULAS = ("integral_latex", "cleo_reference_latex", "accepted_reference_latex")
-Convention = Literal["modulus", "parameter"]
 
 
 class _Item(BaseModel):
@@ -66,9 +66,9 @@ class _Item(BaseModel):
     integral_numeric_digits: int | None = None
     cleo_reference_digits_agreed: int | None = None
     accepted_reference_digits_agreed: int | None = None
-    integral_elliptic: Convention | None = None
-    cleo_reference_elliptic: Convention | None = None
-    accepted_reference_elliptic: Convention | None = None
+    integral_elliptic: Elliptic | None = None
+    cleo_reference_elliptic: Elliptic | None = None
+    accepted_reference_elliptic: Elliptic | None = None
     validation_note: str | None = None
     repairs: dict[str, dict[Literal["was", "now", "model"], str]] = {}
     overridden: dict[str, dict[Literal["was", "now"], Any]] = {}
@@ -83,8 +83,7 @@ def item_from(values: Json, where: str) -> Json:
 
 
 def read_items(path: Path, made_by: str) -> list[Json]:
-    if not path.exists():
-        raise MathgateError(f"{path}: there is no such file. Run `mathgate cleo {made_by}` first, or check the path.")
+    require(path, made_by, "the path")
     items = []
     places: dict[str, str] = {}
     for where, values, _ in read_lines(path):

@@ -5,9 +5,10 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from mathgate.cleo.store import Json, as_json, now, write_all
+from mathgate.cleo.store import as_json, now, write_all
 from mathgate.cleo.workers import say
 from mathgate.errors import MathgateError, clip, missing_extra
+from mathgate.files import Json
 from mathgate.kinds.solving import SolvingKind
 
 _SUMMARY_FORMAT = 1

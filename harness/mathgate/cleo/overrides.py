@@ -5,8 +5,9 @@ from pathlib import Path
 
 from mathgate.cleo.items import FIELDS, FORMULAS, item_from
 from mathgate.cleo.prompts import with_integral
-from mathgate.cleo.store import Json, as_lines, read_lines, write_all
+from mathgate.cleo.store import as_lines, read_lines, write_all
 from mathgate.errors import MathgateError, suggestion
+from mathgate.files import Json
 from mathgate.specs.escapes import mangled_latex
 
 Overrides = dict[str, Json]

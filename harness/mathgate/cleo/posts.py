@@ -12,6 +12,7 @@ from bs4.element import NavigableString, Tag
 _BLOCKS = frozenset(("p", "div", "blockquote", "pre", "ul", "ol", "table", "hr", "h1", "h2", "h3", "h4", "h5", "h6"))
 _LINES = {"br": "\n", "li": "\n- ", "tr": "\n", "td": " | ", "th": " | ", "sup": "^"}
 _OPENING = re.compile(r"\\[\\$]|\$\$|\$|\\[\[(]|\\begin\s*\{([A-Za-z]+\*?)\}")
+_DEEPEST = 50
 _CLOSERS = {"$$": "$$", "$": "$", "\\[": "\\]", "\\(": "\\)"}
 
 
@@ -68,12 +69,10 @@ def _runs(soup: Tag) -> Iterator[tuple[str, str, bool]]:
                 yield f"{mark}{node.string or ''}{mark}", "container", is_quoted
         elif "math-container" in node.get_attribute_list("class"):
             yield node.get_text(), "container", is_quoted
-        elif node.name in ("code", "pre"):
-            yield (
-                (f"`{node.get_text()}`" if node.name == "code" else f"\n\n```\n{node.get_text().rstrip()}\n```\n\n"),
-                "code",
-                is_quoted,
-            )
+        elif node.name == "code":
+            yield f"`{node.get_text()}`", "code", is_quoted
+        elif node.name == "pre":
+            yield f"\n\n```\n{node.get_text().rstrip()}\n```\n\n", "code", is_quoted
         elif node.name == "img":
             yield "[image]", "text", is_quoted
         else:
@@ -101,17 +100,18 @@ def _split(text: str, is_quoted: bool, is_container: bool) -> Iterator[Piece]:
 
 def _closed_at(text: str, start: int, closer: str, opener: str) -> int | None:
     """A closer inside braces belongs to maths within \\text, unless the braces are never closed."""
+    if text.find(closer, start) < 0:
+        return None
     depth, nested, first = 0, 0, None
-    for token in re.compile(rf"{re.escape(closer)}|{re.escape(opener)}|\\.|[{{}}]|\n\n", re.DOTALL).finditer(
-        text, start
-    ):
+    tokens = re.compile(rf"{re.escape(closer)}|{re.escape(opener)}|\\.|[{{}}]|\n\n", re.DOTALL)
+    for token in tokens.finditer(text, start):
         if token[0] == closer and nested:
             nested -= 1
         elif token[0] == closer:
             if depth <= 0:
                 return token.start()
             first = token.start() if first is None else first
-        elif token[0] == "\n\n" and (closer == "$" or first is not None):
+        elif max(depth, nested) > _DEEPEST or (token[0] == "\n\n" and (closer == "$" or first is not None)):
             break
         nested += token[0] == opener and opener.startswith("\\begin")
         depth += {"{": 1, "}": -1}.get(token[0], 0)

@@ -1,6 +1,6 @@
 """The two prompts of an item."""
 
-from mathgate.cleo.store import Json
+from mathgate.files import Json
 
 ANSWER_FORMAT = (
     'End your reply with one JSON object, {"final_expression_latex": "...", "notes": "..."}. The first field holds '

@@ -8,9 +8,9 @@ from mathgate.cleo.checking import outcome_of
 from mathgate.cleo.equations import INTEGRAL
 from mathgate.cleo.items import FORMULAS, ROLES
 from mathgate.cleo.prompts import with_integral
-from mathgate.cleo.store import Json
 from mathgate.cleo.workers import say
 from mathgate.errors import MathgateError, clip, missing_extra
+from mathgate.files import Json
 from mathgate.grading.rubric import json_objects
 
 _PROMPT = (

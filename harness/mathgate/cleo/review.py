@@ -11,8 +11,9 @@ from mathgate.cleo.checking import Precision, checked, outcome_of
 from mathgate.cleo.items import FORMULAS, ROLES, read_items
 from mathgate.cleo.overrides import Overrides, applied, read_overrides, undone, write_overrides
 from mathgate.cleo.posts import text_of
-from mathgate.cleo.store import Json, refuse_shared_paths
+from mathgate.cleo.store import refuse_shared_paths
 from mathgate.errors import MathgateError, clip, printable
+from mathgate.files import Json
 
 Ask = Callable[[str, str], str]
 """Reads a line, given a prompt and a text to start from. Raises EOFError when there is no more."""
@@ -32,7 +33,8 @@ def review(queue: Path, overrides_path: Path, start: str | None, auto_save: bool
     if not items:
         return {"reviewed": 0, "overrides_file": str(overrides_path), "message": "no_unresolved_items"}
     overrides = read_overrides(overrides_path) if overrides_path.exists() else {}
-    desk = _Desk(items, overrides, overrides_path, auto_save, _line_editor() if _is_terminal() else _plain_input)
+    ask = _line_editor() if sys.stdin.isatty() and sys.stdout.isatty() else _plain_input
+    desk = _Desk(items, overrides, overrides_path, auto_save, ask)
     if start is not None:
         desk.position = desk.find(start)
     desk.run()
@@ -42,10 +44,6 @@ def review(queue: Path, overrides_path: Path, start: str | None, auto_save: bool
         "num_overrides": sum(map(bool, overrides.values())),
         "changed": desk.has_changed,
     }
-
-
-def _is_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def _line_editor() -> Ask:
@@ -75,8 +73,8 @@ def _show(text: str) -> None:
 
 class _Desk:
     def __init__(self, items: list[Json], overrides: Overrides, path: Path, auto_save: bool, ask: Ask) -> None:
-        # Overrides replace what was extracted, so the queue's own must first be taken out.
         self._queued = items
+        # Overrides replace what was extracted, so the queue's own must first be taken out.
         self._items = [undone(item) for item in items]
         self._overrides, self._path, self._auto_save, self._ask = overrides, path, auto_save, ask
         self.position = 0
@@ -196,12 +194,8 @@ class _Desk:
                 remark = f"agrees with the integral to {digits} digits" if digits else "DISAGREES with the integral"
             elif not role and result["integral_numeric_source"] not in (None, "quadrature"):
                 remark = f"a decimal from the {result['integral_numeric_source']}: the formula has no value"
-            fault = outcome_of(name, item[name], _PRECISION.dps).fault
-            _show(
-                f"  {role or 'integral':<8} = {value}  {remark}".rstrip()
-                if value
-                else f"  {role or 'integral':<8} : {fault}"
-            )
+            said = f"= {value}  {remark}" if value else f": {outcome_of(name, item[name], _PRECISION.dps).fault}"
+            _show(f"  {role or 'integral':<8} {said}".rstrip())
         if item["status"] == "fetch_error":
             _show("Its posts are missing, so it cannot be scored. Fetch and build again.")
         elif not item["is_integral_candidate"]:

@@ -9,8 +9,8 @@ from inspect_ai.model import ChatMessageSystem, ChatMessageUser, GenerateConfig,
 from inspect_ai.scorer import Score
 
 from mathgate.cleo.dialogue import CALLS, FAULT, InspectDialogue, pool_for
-from mathgate.cleo.store import Json
 from mathgate.errors import clip
+from mathgate.files import Json
 from mathgate.grading.integrals import Options, Reference, check_reference, extract_answer, score
 from mathgate.grading.rubric import Ruling, UnusableReply, integral_prompt, json_objects, read_integral_ruling
 from mathgate.kinds.cleo_rows import convention, references

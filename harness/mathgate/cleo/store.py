@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from mathgate.errors import MathgateError, clip
-from mathgate.files import atomic_writer, read_text
+from mathgate.files import Json, atomic_writer, read_text
 
-Json = dict[str, Any]
 SNAPSHOT_DATE = "2026-02-07"
 DATASET = Path("data/processed/cleo_bench.jsonl")
 SCORABLE = Path("data/processed/cleo_bench_scorable.jsonl")
@@ -57,6 +56,12 @@ def refuse_shared_paths(paths: Mapping[str, Path | None]) -> None:
     for option, path in paths.items():
         if path and (first := seen.setdefault(path.resolve(), option)) != option:
             raise MathgateError(f"{first} and {option} are both {path}. Give each a file of its own.")
+
+
+def require(path: Path, made_by: str, option: str) -> None:
+    """`made_by` is the command that writes the file, and `option` the one that names it."""
+    if not path.exists():
+        raise MathgateError(f"{path}: there is no such file. Run `mathgate cleo {made_by}` first, or check {option}.")
 
 
 def read_json(path: Path) -> Json:

@@ -3,11 +3,12 @@
 import os
 import re
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, PositiveInt
 
 from mathgate.errors import MathgateError
+from mathgate.files import Json
 from mathgate.specs.tools import Commas, ToolSettings
 from mathgate.specs.validation import Strict, at, validate
 
@@ -52,7 +53,7 @@ class TaskOptions(Strict):
     max_tool_turns: PositiveInt = ToolSettings.model_fields["turns"].default
     max_tool_servers: PositiveInt = ToolSettings.model_fields["servers"].default
 
-    def tools(self, role: str, root: Path) -> dict[str, Any] | None:
+    def tools(self, role: str, root: Path) -> Json | None:
         """One role's tool settings as plain data. Relative paths start at `root`."""
         if not getattr(self, f"{role}_use_sagemath_mcp"):
             return None
@@ -74,7 +75,7 @@ class TaskOptions(Strict):
         return validate(ToolSettings, table, at(f"-T {prefix}…")).model_dump()
 
 
-def task_options(given: dict[str, Any]) -> TaskOptions:
+def task_options(given: Json) -> TaskOptions:
     """What may be a key is never quoted. Inspect would write it into the log with the other parameters."""
     variable = str(given.get("judge_api_key_env") or JUDGE_KEY_VARIABLE)
     if not re.fullmatch(r"[A-Z_][A-Z0-9_]*", variable) and variable not in os.environ:

@@ -12,9 +12,10 @@ from inspect_ai.dataset import MemoryDataset, Sample
 from inspect_ai.scorer import SampleScore, mean, mean_score, metric, score_reducer, scorer, stderr
 from inspect_ai.solver import solver
 
-from mathgate.cleo.store import EXPORTS, TASKS, Json, read_lines
+from mathgate.cleo.store import EXPORTS, TASKS, read_lines, require
 from mathgate.cleo.task_options import TaskOptions, task_options
 from mathgate.errors import MathgateError
+from mathgate.files import Json
 
 
 def with_cleo_parameters(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -75,10 +76,7 @@ def cleo_task(name: str, given: Json, root: Path) -> Any:
 def _dataset(path: Path) -> Any:
     from mathgate.kinds.cleo_rows import is_scorable
 
-    if not path.exists():
-        raise MathgateError(
-            f"{path}: there is no such file. Run `mathgate cleo export-inspect`, or set -T dataset_file."
-        )
+    require(path, "export-inspect", "-T dataset_file")
     samples, left_out = [], 0
     for where, row, _ in read_lines(path):
         if not isinstance(row.get("input"), str) or not isinstance(row.get("metadata"), dict):

@@ -2,15 +2,15 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from mathgate.cleo.checking import Precision, checked
 from mathgate.cleo.items import read_items, summary
 from mathgate.cleo.overrides import applied, read_overrides, undone
 from mathgate.cleo.repair import repair_model, repaired, with_repairs
-from mathgate.cleo.store import BUILD_SUMMARY, OVERRIDES, Json, as_json, as_lines, refuse_shared_paths, write_all
+from mathgate.cleo.store import BUILD_SUMMARY, OVERRIDES, as_json, as_lines, refuse_shared_paths, write_all
 from mathgate.cleo.workers import map_items, say
 from mathgate.errors import MathgateError
+from mathgate.files import Json
 
 
 def validate(
@@ -31,7 +31,7 @@ def validate(
     others = {
         "--scorable-path": scorable_path,
         "--unresolved-path": unresolved_path,
-        "--overrides-path": overrides_path,
+        "--overrides-path": overrides_path or OVERRIDES,
     }
     refuse_shared_paths({"--input-path": input_path, **others})
     refuse_shared_paths({"--output-path": output_path, **others})
@@ -63,7 +63,7 @@ def validate(
     return facts
 
 
-def _needs_review(item: dict[str, Any]) -> bool:
+def _needs_review(item: Json) -> bool:
     """An item with one right reference stays scorable, and is queued too if its other one is wrong."""
     is_contradicted = 0 in (item["cleo_reference_digits_agreed"], item["accepted_reference_digits_agreed"])
     return is_contradicted or item["status"] in ("needs_manual_review", "fetch_error")

@@ -9,15 +9,16 @@ from typing import Any
 import mpmath
 
 from mathgate.cleo.equations import tree_of
-from mathgate.maths.evaluate import DEFAULT_BUDGET, Evaluation, evaluate
+from mathgate.maths.evaluate import DEFAULT_BUDGET, MOST_DIGITS, Evaluation, evaluate
 from mathgate.maths.reading import Elliptic
 from mathgate.maths.special import OF_PARAMETER
 from mathgate.maths.tree import Call, walk
 
-MOST_DIGITS = 1000
+HINT_TOLERANCE = 1e-6
+"""The last digits of a decimal in a question are not trusted."""
 # A context of our own, so that mpmath's global precision is neither read nor changed.
-MP = mpmath.MPContext()
-MP.dps = MOST_DIGITS + 20
+_MP = mpmath.MPContext()
+_MP.dps = MOST_DIGITS + 20
 _DECIMAL = re.compile(r"[-+]?(?P<whole>\d*)(?:\.(?P<places>\d*))?(?:[eE](?P<power>[-+]?\d{1,5}))?")
 
 
@@ -40,7 +41,7 @@ class Value:
     def digits_agreed(self, other: "Value") -> int:
         doubt = max(self.gap(other), self.error, other.error) / (abs(self.number) or 1)
         known = min(self.digits or MOST_DIGITS, other.digits or MOST_DIGITS)
-        return known if self.agrees(other) and self.number else max(1, min(known, int(-MP.log10(doubt or MP.eps))))
+        return known if self.agrees(other) and self.number else max(1, min(known, int(-_MP.log10(doubt or _MP.eps))))
 
 
 def written(text: str, source: str) -> Value | None:
@@ -48,8 +49,8 @@ def written(text: str, source: str) -> Value | None:
     found = _DECIMAL.fullmatch(text := text.strip())
     if not found or not (digits := (found["whole"] + (found["places"] or "")).lstrip("0")) or len(text) > MOST_DIGITS:
         return None
-    unit = MP.mpf(10) ** (int(found["power"] or 0) - len(found["places"] or ""))
-    return Value(MP.mpf(text), unit, text, len(digits), source)
+    unit = _MP.mpf(10) ** (int(found["power"] or 0) - len(found["places"] or ""))
+    return Value(_MP.mpf(text), unit, text, len(digits), source)
 
 
 @lru_cache(maxsize=1024)
@@ -70,15 +71,15 @@ def computed(latex: str, digits: int, effort: float = 1) -> tuple[tuple[Value, .
 
 def _value(result: Evaluation, elliptic: Elliptic | None) -> Value:
     """Digits beyond those that are vouched for can refute nothing."""
-    number = MP.convert(result.value)
-    error = max(MP.convert(result.error), abs(number) * MP.mpf(10) ** (1 - result.digits))
+    number = _MP.convert(result.value)
+    error = max(_MP.convert(result.error), abs(number) * _MP.mpf(10) ** (1 - result.digits))
     return Value(number, error, str(result), result.digits, elliptic=elliptic)
 
 
 def as_hinted(values: Sequence[Value], hints: Sequence[Value]) -> Sequence[Value]:
     """Of an integral's values in the two conventions, the one that the question's decimal shows it to mean."""
-    return [value for value in values if any(value.agrees(hint, 1e-6) for hint in hints)] or values
+    return [value for value in values if any(value.agrees(hint, HINT_TOLERANCE) for hint in hints)] or values
 
 
 def shown(number: Any, digits: int = 25) -> str:
-    return str(MP.nstr(+number, digits))
+    return str(_MP.nstr(+number, digits))
