@@ -6,6 +6,7 @@ from pathlib import Path
 
 from _running import OFFLINE, Model, gsm8k, gsm8k_replies, lm_eval_task, measure, peer, pytest, write_rows
 
+ROUNDS = 5
 LM_EVAL_SCORE = r"exact_match\|[^|]*\| *([\d.]+)"
 INSPECT_TASK = """
 from inspect_ai import Task, task
@@ -57,15 +58,18 @@ if __name__ == "__main__":
         folder = Path(temporary)
         write_rows(folder / "data.jsonl", rows)
         harnesses = commands(folder, Model(gsm8k_replies(rows)))
-        # The best of three rounds, taken in turn, so that none pays for compiling, a cold disk or a busy spell.
         env = {"LOCAL_API_KEY": "none", **OFFLINE}
-        rounds = [{name: measure(command, folder, env) for name, (command, _) in harnesses.items()} for _ in range(3)]
-        costs = {name: min((one[name] for one in rounds), key=lambda cost: cost.cpu) for name in harnesses}
-        for name, cost in costs.items():
-            print(f"{name:11}{cost}; score {re.search(harnesses[name][1], cost.output)[1]}")
-        ours = costs.pop("mathgate")
-        for harness, cost in costs.items():
+        # Taken in turn, so that a busy spell falls on each alike. The first round pays for compiling, and is dropped.
+        _, *rounds = [
+            {name: measure(command, folder, env) for name, (command, _) in harnesses.items()} for _ in range(ROUNDS + 1)
+        ]
+        for name, (_, score) in harnesses.items():
+            cost = sorted((one[name] for one in rounds), key=lambda cost: cost.cpu)[ROUNDS // 2]
+            print(f"{name:11}{cost}; score {re.search(score, cost.output)[1]}")
+        for name in list(harnesses)[1:]:
+            ratios = sorted(one[name].cpu / one["mathgate"].cpu for one in rounds)
+            memory = min(one[name].megabytes / one["mathgate"].megabytes for one in rounds)
             print(
-                f"{harness} takes {cost.cpu / ours.cpu:.1f} times the CPU (target: at least 5) "
-                f"and {cost.megabytes / ours.megabytes:.1f} times the memory (target: above 1)"
+                f"{name} takes {ratios[ROUNDS // 2]:.1f} times the CPU, from {ratios[0]:.1f} to {ratios[-1]:.1f} "
+                f"(target: at least 5), and at least {memory:.1f} times the memory (target: above 1)"
             )
