@@ -12,17 +12,16 @@ from mathgate.grading.units import lookup
 from mathgate.maths.normalise import GREEK, normalise
 from mathgate.maths.parser import Options, ParseError, parse
 from mathgate.maths.tree import (
-    Add,
     Bracketed,
     Listing,
     Matrix,
-    Neg,
     Node,
     Quantity,
     Ratio,
     Relation,
     SetBuilder,
     SetOperation,
+    minus,
     substitute,
     symbols,
     walk,
@@ -58,6 +57,7 @@ _POINTS = re.compile(r"(?<![A-Za-z\\_{])(?:\\overline\{([A-Z] ?[A-Z])\}|([A-Z]{2
 _UNREADABLE = re.compile(
     r"\\(?:vec|mathbf|overrightarrow|bold|underbrace|overbrace|[lc]?dots|[lr]?Vert|\|)|\.\.\.|\d:\d\d"
     r"|(?<![A-Za-z\\])e\([a-z\d]+\)|^\\pi\(\d+\)$"  # a constant's letter as a function
+    r"|\d +(?:[kcm]m|[km]g)\b"  # a unit, not two variables
     r"|(?<!\^)(?<!\^\{)\\circ"  # an operation, not degrees
     r"|(?<![A-Za-z\\])[fgh]\^(?:\{[^{}]*\}|\d)\s*(?:\\left)?\("  # an inverse or an iterate, not a power
     r"|\\(?:sin|cos|tan)\s*\\?[a-z]+ +[a-z]\b"  # nothing shows where the argument ends
@@ -97,8 +97,13 @@ class Side:
     """In place of `tree`, for a side with vectors or matrices."""
 
     @property
-    def is_measured(self) -> bool:
-        return any(lookup(word) for unit in self.units for word in re.findall("[A-Za-z]+", unit))
+    def unit_words(self) -> set[str]:
+        return {word for unit in self.units for word in re.findall("[A-Za-z]+", unit)}
+
+    @property
+    def measures(self) -> set[tuple[str, str]]:
+        """The dimension and size of each unit that is known, unlike "apples"."""
+        return {known for word in self.unit_words if (known := lookup(word))}
 
     @cached_property
     def key(self) -> str:
@@ -238,7 +243,7 @@ def _parsed(text: str, options: Options) -> Node:
     names = symbols(body) - {"pi", "e"}
     if len(names) != 1:
         raise ParseError("it does not say which variable takes the limits")
-    change = Add((substitute(body, dict.fromkeys(names, upper)), Neg(substitute(body, dict.fromkeys(names, lower)))))
+    change = minus(*(substitute(body, dict.fromkeys(names, limit)) for limit in (upper, lower)))
     return substitute(
         parse(f"{text[: found.start()]} (Z_{{limits}}) {text[found.end() :]}", options), {"Z_limits": change}
     )

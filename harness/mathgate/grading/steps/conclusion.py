@@ -4,9 +4,10 @@ import re
 
 from mathgate.grading.boxes import last_box
 from mathgate.grading.steps import wording
-from mathgate.grading.steps.arithmetic import Setting, compare
+from mathgate.grading.steps.arithmetic import compare
 from mathgate.grading.steps.chains import Notation, Side, chains_of, read_side
 from mathgate.grading.steps.claims import Claim, Finding, invalid, unchecked, valid
+from mathgate.grading.steps.doubts import Setting
 from mathgate.grading.steps.knowledge import Knowledge
 from mathgate.grading.steps.values import NO_VALUE, unknowns
 from mathgate.maths.exact import Work

@@ -1,21 +1,22 @@
 """Whether an equation or inequality follows from those before it."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from itertools import product
 from typing import Literal
 
 from mathgate.grading.steps.arithmetic import ORDER
 from mathgate.grading.steps.claims import CONDITION, Finding, invalid, unchecked, valid
+from mathgate.grading.steps.doubts import differ_by
 from mathgate.grading.steps.knowledge import Statement
 from mathgate.grading.steps.points import FAULTS, Equation, Point, shown, shown_point, solutions
-from mathgate.grading.steps.values import literal, size, unknowns
+from mathgate.grading.steps.values import TRIGONOMETRIC, is_bare_logarithm, last_figure, literal, size, unknowns
 from mathgate.maths.exact import Work
 from mathgate.maths.tree import Add, Call, Div, Mul, Number, Pow, Symbol, symbols, walk
 
 Link = Literal["rewritten", "follows", "next line", "combined", "beside", "none"]
 """How the words tie a statement to what came before."""
 _RECALLED = 14
-_TRIGONOMETRIC = frozenset(("sin", "cos", "tan", "cot", "sec", "csc", "asin", "acos", "atan"))
 
 
 def consequence(claim: Statement, earlier: Sequence[Statement], link: Link, work: Work) -> Finding:
@@ -48,19 +49,19 @@ def consequence(claim: Statement, earlier: Sequence[Statement], link: Link, work
         return unchecked("It may rest on more than the equation before it.")
     if not points or _is_compatible(claim, premises, work):
         return unchecked("It may be one case of what came before.")
-    if doubt := next(_doubts(claim, premises, points), None):
+    if doubt := next(_doubts(claim, premises, points, work), None):
         return unchecked(doubt)
     return _refutation(claim, premises, points)
 
 
-def _doubts(claim: Statement, premises: list[Statement], points: list[Point]) -> Iterator[str]:
+def _doubts(claim: Statement, premises: list[Statement], points: list[Point], work: Work) -> Iterator[str]:
     """Ways in which a claim that fails where its premises hold may still be what a careful writer meant."""
     new, equations = claim.options[0], [option for one in (claim, *premises) for option in one.options]
     nodes = [node for equation in equations for side in (equation.left, equation.right) for node in walk(side)]
     calls = [node for node in nodes if isinstance(node, Call)]
-    if Symbol("%") in nodes or any(call.name == "log" and len(call.args) == 1 for call in calls):
+    if Symbol("%") in nodes or any(map(is_bare_logarithm, calls)):
         yield "A percentage or a logarithm in it can be read in two ways."
-    if trigonometric := [call for call in calls if call.name in _TRIGONOMETRIC]:
+    if trigonometric := [call for call in calls if call.name in TRIGONOMETRIC]:
         has_bare_angle = any(not symbols(call) or call.name[0] == "a" for call in trigonometric)
         if has_bare_angle or len({(one.names, bool(one.calls)) for one in equations}) > 1:
             yield "Its angles may be in degrees, or only some of those that fit."
@@ -73,6 +74,15 @@ def _doubts(claim: Statement, premises: list[Statement], points: list[Point]) ->
         is_whole = is_rough and literal(new.right) and not new.places and new.holds(point) is not None
         if new.holds(point, 1e-2 if is_rough else 1e-3) or (is_whole and abs(new.gap(point)[0]) < 1):
             yield "It may be rounded."
+    factors = frozenset().union(*(one.conversions for one in (claim, *premises)))
+    figure = last_figure(new.right, work) if any(equation.places for equation in equations) else 0
+    for point in points if isinstance(new.left, Symbol) else ():
+        if new.holds(point) is False:
+            found, said = (Fraction(value.real) for value in new.sides(point))
+            if 2 * abs(found - said) < figure:
+                yield "It may be rounded to a few significant figures."
+            if differ_by(found, said, factors):
+                yield "It may be in another unit."
 
 
 def _is_restatement(claim: Statement, last: Statement, link: Link, known: list[Statement]) -> bool:
@@ -117,7 +127,7 @@ def _tolerance(option: Equation) -> float:
     if not option.places:
         return 1e-5
     if isinstance(option.left, Symbol) and isinstance(option.right, Number) and option.right.value:
-        return 1e-3 + 10.0 ** -option.places[0] / float(option.right.value) / 2
+        return 1e-3 + float(Fraction(10) ** -option.places[0] / option.right.value / 2)
     return 2e-3 if max(option.places) > 1 else 1e-5
 
 
@@ -221,7 +231,7 @@ def _inequality(claim: Statement, last: Statement, link: Link, work: Work) -> Fi
 
 def _is_true(statement: Statement, point: Point) -> bool | None:
     try:
-        gap, size = statement.options[0].gap(point)
+        gap, scale = statement.options[0].gap(point)
     except FAULTS:
         return None
-    return bool(ORDER[statement.relation](0 if abs(gap) <= 1e-12 * size else gap.real, 0))
+    return bool(ORDER[statement.relation](0 if abs(gap) <= 1e-12 * scale else gap.real, 0))

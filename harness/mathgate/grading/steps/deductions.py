@@ -1,19 +1,22 @@
 """Keeps track of the equations being solved, and of how the words tie each to those before it."""
 
+import math
 import re
+from fractions import Fraction
 
 from mathgate.errors import clip
 from mathgate.grading.steps import wording
 from mathgate.grading.steps.chains import Chain, Side
 from mathgate.grading.steps.claims import Finding, unchecked
 from mathgate.grading.steps.consequences import Link, consequence
+from mathgate.grading.steps.doubts import conversions
 from mathgate.grading.steps.integers import congruence_follows
 from mathgate.grading.steps.knowledge import Knowledge, Statement, opaque
 from mathgate.grading.steps.passage import Passage
 from mathgate.grading.steps.points import Equation
-from mathgate.grading.steps.values import NO_VALUE, literal, signs, unknowns
+from mathgate.grading.steps.values import NO_VALUE, literal, mantissa, signs, unknowns
 from mathgate.maths.exact import Work
-from mathgate.maths.tree import Call, Symbol, integer, substitute, walk
+from mathgate.maths.tree import Call, Symbol, integer, substitute, symbols, walk
 
 _MOST_OPTIONS = 4
 _OTHER_VALUE = re.compile(r",?\s*or\s+-?[\d\\][^=<>]{0,20}?(?:[,.]|$)")  # x = 0 or 1
@@ -50,8 +53,13 @@ class Deductions:
             is_drawn = self.link in ("rewritten", "follows", "next line")
             return congruence_follows(stated, chain, work) if stated and is_drawn else None
         self.is_under_way = self.link in ("rewritten", "combined", "next line") or bool(_SOLVE_FOR.search(lead))
+        if unit := re.match("[A-Za-z]{3,}", tail):  # it may stand after the formula
+            statement.conversions |= conversions({unit[0]}, from_base=True)
         finding = consequence(statement, earlier, self.link, work)
         self.is_under_way |= finding.status == "valid"
+        units = [one.sides[-1].measures for one in (stated, chain) if one]
+        if finding.status == "invalid" and all(units) and units[0] != units[-1]:
+            return unchecked("It may give the same quantity in another unit.")
         is_one_of_several = len(statement.names) > 1 and _OTHER_EQUATION.match(tail)
         if finding.status == "invalid" and is_one_of_several and self.link != "combined":
             return unchecked("It is one of several conclusions, which may rest on more than algebra.")
@@ -88,8 +96,7 @@ class Deductions:
         kinds = set(chain.relations) - {"approx"} or {"="}
         sides = [side for side in chain.sides if side.tree]
         # What comes after a value with a unit may be the same in another unit.
-        ends = [n + 1 for n, side in enumerate(sides) if n and side.is_measured and side.tree and literal(side.tree)]
-        sides = sides[: min(ends, default=len(sides))]
+        sides = sides[: next((n + 1 for n, side in enumerate(sides) if n and _is_measurement(side)), None)]
         if len(sides) < 2 or chain.modulus or len(kinds) > 1 or (kinds != {"="} and len(chain.sides) > 2):
             return None
         left, right = sides[0], sides[-1]
@@ -97,7 +104,7 @@ class Deductions:
         if kinds == {"="}:
             self.knowledge.assign(left.tree, right.tree)
             self.knowledge.assign(right.tree, left.tree)
-            self.knowledge.measured |= unknowns(left.tree) if right.is_measured else set()
+            self.knowledge.measured |= unknowns(left.tree) if right.measures else set()
             self.knowledge.define(left.tree, right.tree, is_given)
         statement = None
         for side in [*sides[1:-1], left]:
@@ -107,6 +114,10 @@ class Deductions:
             if statement and (side is left or unknowns(side.tree or right.tree) != unknowns(right.tree)):
                 self.knowledge.statements.append(statement)
         return statement
+
+
+def _is_measurement(side: Side) -> bool:
+    return bool(side.measures and side.tree and (literal(side.tree) or mantissa(side.tree)))
 
 
 def _statement(left: Side, relation: str, right: Side, is_given: bool) -> Statement | None:
@@ -119,4 +130,6 @@ def _statement(left: Side, relation: str, right: Side, is_given: bool) -> Statem
         options = [Equation(x, y, text) for x in signs(a) for y in signs(b)]
     except NO_VALUE:
         return None
-    return Statement(options, relation, is_given) if options[0].names else None
+    factors = conversions(right.unit_words, from_base=True)
+    factors |= {Fraction(math.degrees(1))} if "°" in symbols(right.tree) else set()
+    return Statement(options, relation, is_given, conversions=frozenset(factors)) if options[0].names else None

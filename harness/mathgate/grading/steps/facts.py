@@ -16,7 +16,10 @@ from mathgate.maths.exact import Undecidable, Work
 Check = Callable[..., Finding]
 _N = r"(-?\d{1,3}(?:,\d{3}){1,8}|-?\d{1,30}(?:\^\{?\d{1,2}\}?|!)?)"
 _START = r"(?:^|(?<=[.:;(] )|(?<=[^\d], )|(?<=\()|(?<=[Ss]ince )|(?<=cause )|(?<=that )|(?<=[Bb]ut )|(?<=[Ss]o ))"
-_END = r"(?![\d^!/{_%]|[.,]\d|[a-z]| ?[-+*\\×=^(] ?[\d(a-z]| (?:or|times|plus|minus|more|less|and \D))"
+_END = (
+    r"(?![\d^!/{_%]|[.,]\d|[a-z]| ?[-+*\\×=^(] ?[\d(a-z]"
+    r"| (?:or|times|plus|minus|more|less|fewer|greater|larger|bigger|smaller|away|short|above|below|and \D))"
+)
 _IS = r"(?:,? which)? is( not)?(?: also| indeed| evenly)?"
 _GIVES = r",? ?(?:=|(?:which )?(?:is|equals|gives(?: us)?)|to get|we get) ?"
 _REMAINDER = r",? \(?(?:with |and )?(?:an? )?(?:remainder|R|r)(?: of)? ?"
@@ -91,6 +94,7 @@ def stated_facts(text: str) -> Iterator[tuple[str, str, str, Callable[[Work], Fi
 
 
 def _checked(check: Check, parts: tuple[str | None, ...], work: Work) -> Finding:
+    """`parts` are the groups of its pattern: numbers, and an optional "not"."""
     work.spend(200)
     return check(*(_number(part, work) if part and "not" not in part else bool(part) for part in parts))
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from mathgate.grading.steps.claims import Finding, invalid, unchecked, valid
-from mathgate.grading.steps.values import Value, readings, signs, unknowns, value_of
+from mathgate.grading.steps.values import Value, is_power_of_ten, most_places, readings, signs, unknowns, value_of
 from mathgate.maths.exact import Undefined, Work
 from mathgate.maths.identity import sample
-from mathgate.maths.tree import Add, Call, Derivative, Integral, Mul, Neg, Node, Number, Pow, Series, integer, walk
+from mathgate.maths.tree import Add, Call, Derivative, Integral, Mul, Neg, Node, Number, Pow, Series, walk
 
 _BRANCHED = frozenset(("sqrt", "root", "abs", "ln", "log", "asin", "acos", "atan"))
 _STEPPED = frozenset(("floor", "ceil", "frac", "mod", "gcd", "lcm", "min", "max", "sign", "re", "im", "conj", "arg"))
@@ -26,9 +26,7 @@ def identity(left: Node, right: Node, work: Work) -> Finding:
     is_branched = bool(calls & _BRANCHED) or any(
         isinstance(node, Pow) and not isinstance(node.exponent, Number) for node in nodes
     )
-    places = max((node.places or 0 for node in nodes if isinstance(node, Number)), default=0)
-    is_scientific = places and any(isinstance(node, Pow) and node.base == integer(10) for node in nodes)
-    tolerance = Fraction(1, 30) if is_scientific else Fraction(1, 300) if places > 1 else 0
+    tolerance = _tolerance(left, right)
     points = list(_points(sorted(unknowns(left) | unknowns(right)), counts, is_branched))
     witness, partly = None, False
     for a, b in ((a, b) for x, y in readings(left, right) for a in signs(x) for b in signs(y)):
@@ -51,6 +49,19 @@ def identity(left: Node, right: Node, work: Work) -> Finding:
     if partly or not witness or calls & _STEPPED:
         return unchecked("Whether the sides agree depends on the range of the variables.")
     return invalid(witness)
+
+
+def _tolerance(left: Node, right: Node) -> Fraction:
+    """The relative error that rounded decimals may account for."""
+    places = most_places(left, right)
+    if places and any(is_power_of_ten(node) for side in (left, right) for node in walk(side)):
+        return Fraction(1, 30)
+    allowed = [Fraction(1, 300) if places > 1 else Fraction(0)]
+    if not any(isinstance(node, Add) for node in walk(right)):  # one term, such as 10.4 m/s
+        decimals = [node for node in walk(right) if isinstance(node, Number) and node.places is not None]
+        figures = [number.value * Fraction(10) ** (number.places or 0) for number in decimals]
+        allowed += [1 / (2 * digits) for digits in figures if digits >= 10]
+    return max(allowed)
 
 
 def _points(names: list[str], counts: bool, is_branched: bool) -> Iterator[dict[str, Fraction]]:
@@ -76,7 +87,6 @@ def _witness(left: Node, right: Node, point: dict[str, Fraction], x: Value, y: V
 
 
 def _antiderivative(left: Node, right: Node, variable: str, work: Work) -> Finding:
-
     def slope(node: Node) -> Node:
         match node:
             case Integral(body, name, None) if name == variable:
@@ -90,9 +100,8 @@ def _antiderivative(left: Node, right: Node, variable: str, work: Work) -> Findi
         return Derivative(node, variable)
 
     a, b = slope(left), slope(right)
-    if any(isinstance(node, Integral) for side in (a, b) for node in walk(side)) or unknowns(left) - {"C"} != unknowns(
-        right
-    ) - {"C"} | {variable}:
+    has_same_letters = unknowns(left) - {"C"} == unknowns(right) - {"C"} | {variable}
+    if not has_same_letters or any(isinstance(node, Integral) for side in (a, b) for node in walk(side)):
         return unchecked("Its integrals are not in one variable.")
     finding = identity(a, b, work)
     return Finding(finding.status, f"Both sides were differentiated. {finding.reason}")

@@ -7,10 +7,10 @@ from mathgate.grading.steps.chains import Chain
 from mathgate.grading.steps.claims import Finding, invalid, unchecked, valid
 from mathgate.grading.steps.values import unknowns, value_of
 from mathgate.maths.exact import Undecidable, Work
-from mathgate.maths.tree import Add, Call, Div, Mul, Neg, Node, Pow, integer, substitute, walk
+from mathgate.maths.tree import Add, Call, Div, Mul, Neg, Node, Pow, integer, minus, substitute, walk
 
 _MOST_RESIDUES = 1000
-_NEAR = 20
+_NEAR = 20  # sides of a chain over which a written "mod" is taken to hold
 
 
 def whole(node: Node, work: Work) -> int:
@@ -93,7 +93,7 @@ def congruence_follows(before: Chain, claim: Chain, work: Work) -> Finding | Non
 
     def holds(left: Node, right: Node, modulus: int, value: int) -> bool:
         work.spend(len(nodes))
-        return residue(substitute(Add((left, Neg(right))), {name: integer(value)}), modulus, work) == 0
+        return residue(substitute(minus(left, right), {name: integer(value)}), modulus, work) == 0
 
     values = [value for value in range(max(old, new)) if holds(trees[0], trees[1], old, value)]
     kept = [value for value in values if holds(trees[3], trees[4], new, value)]

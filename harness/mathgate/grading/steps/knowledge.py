@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 from mathgate.grading.steps import wording
 from mathgate.grading.steps.points import Equation
-from mathgate.grading.steps.values import unknowns
+from mathgate.grading.steps.values import size, unknowns
 from mathgate.maths.exact import Undecidable
 from mathgate.maths.tree import (
     Add,
@@ -22,7 +23,7 @@ from mathgate.maths.tree import (
     walk,
 )
 
-_LARGEST_TREE = 400
+_LARGEST_CALL = 50  # nodes; each level of f(f(x)) multiplies them
 
 
 @dataclass(eq=False)
@@ -33,6 +34,8 @@ class Statement:
     relation: str = "="
     is_given: bool = False
     is_rough: bool = False
+    conversions: frozenset[Fraction] = frozenset()
+    """The factors by which its units may have changed its value."""
 
     @property
     def names(self) -> frozenset[str]:
@@ -54,11 +57,10 @@ class Knowledge:
     """Names whose values were given with a unit."""
     functions: dict[str, tuple[tuple[str, ...], Node] | None] = field(default_factory=dict)
     """None for a function that has been defined in more than one way."""
-
     given_functions: frozenset[str] = frozenset()
     """Functions that the problem speaks of. What a solution says of one may be a guess, or one case."""
-
     has_unstated_relations: bool = False
+    """The variables obey rules that no equation states, as roots of unity do."""
 
     @classmethod
     def of(cls, problem: str, everything: str) -> "Knowledge":
@@ -94,7 +96,7 @@ class Knowledge:
         if not isinstance(node, Apply) or not (definition := self.functions.get(node.name.rstrip("'"))):
             return node
         parameters, body = definition
-        if len(parameters) != len(node.args) or sum(1 for _ in walk(node)) > _LARGEST_TREE // 8:
+        if len(parameters) != len(node.args) or size(node) > _LARGEST_CALL:
             return node
         if order := node.name.count("'"):
             return Derivative(body, parameters[0], order) if node.args == (Symbol(parameters[0]),) else node

@@ -7,10 +7,11 @@ from fractions import Fraction
 from itertools import islice, product
 
 from mathgate.grading.steps import wording
-from mathgate.grading.steps.arithmetic import Setting, compare
+from mathgate.grading.steps.arithmetic import compare
 from mathgate.grading.steps.arrays import entries
 from mathgate.grading.steps.chains import Side
 from mathgate.grading.steps.claims import CONDITION, Finding, invalid, unchecked, valid
+from mathgate.grading.steps.doubts import Setting
 from mathgate.grading.steps.identities import identity
 from mathgate.grading.steps.integers import is_modular, modular
 from mathgate.grading.steps.intent import is_meant_as_identity
@@ -150,7 +151,7 @@ class Links:
             math.prod(map(len, histories)) == 1 or is_just_given
         ):
             return CONDITION
-        if left.units or right.is_measured or self.knowledge.measured.intersection(names):
+        if left.units or right.measures or self.knowledge.measured.intersection(names):
             return CONDITION  # a value may have been converted on the way
         if names and (literal(right.tree) or not _has_shape(left.tree, right.tree)):
             return CONDITION

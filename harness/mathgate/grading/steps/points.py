@@ -83,7 +83,6 @@ class Equation:
         nodes = [*walk(left), *walk(right)]
         self.cost = 1 + len(nodes) // 8
         self.calls = frozenset(node.name for node in nodes if isinstance(node, Call) and symbols(node) & self.names)
-        self.is_complex = Symbol("const i") in nodes
         self.places = [node.places for node in nodes if isinstance(node, Number) and node.places]
         self._terms = [[compiled(term) for term in _terms(side)] for side in (left, right)]
 

@@ -28,8 +28,8 @@ _CLAUSE_WORDS = words(
     "has have had gives get gets we he she they it there means will would can to with remainder"
 )
 _ACTS_ON_WHAT_FOLLOWS = re.compile(
-    r"(?:\b(?:twice|thrice|double|triple|half|negative|than|times|plus|minus|(?:divided|multiplied) "
-    r"by|over|choose|mod|modulo|root|x)"
+    r"(?:\b(?:twice|thrice|double|triple|half|negative|than|times|plus|minus|(?:divided|multiplied) by"
+    r"|over|choose|mod|modulo|root|x)"
     r"|(?:\d|%|half|thirds?|quarters?|ths?|percent|root|square|cube|digits?|value|part|floor|ceiling|inverse|"
     r"reciprocal|average|mean|power|factors?|divisors?|log|logarithm)\W{0,2} of(?: the| a)?)\s*$",
     re.IGNORECASE,
@@ -115,9 +115,8 @@ class _Reader:
         before = self.text[max(first.start - 50, 0) : first.start]
         is_cut = re.search(r"(?:\w|[\d+*/^×)] *|\d[,.:])$", before) or _GOES_ON_FROM_A_NUMBER.search(before)
         is_cut = is_cut or (re.search(r"\d and $", before) and re.match(r"\d+/", self.text[first.start : end]))
-        is_cut = is_cut if first.kind != "inline" and first.kind != "word" else None
         open_left = bool(
-            is_cut
+            (is_cut and first.kind not in ("inline", "word"))
             or re.match(r"\s*(?:[+*/^]|\\times|\\cdot)", pieces[0] if pieces else "")
             or _ACTS_ON_WHAT_FOLLOWS.search(before)
         )
@@ -132,8 +131,8 @@ class _Reader:
         token = self.at()
         if token.kind == "word" and not self.is_variable():
             # Words before a sign name a quantity, as in "total cost = 3 + 4".
-            name = self.words(12, any_word=False)
-            if not name or self.at(len(name)).kind not in ("relation", "operator") or self.is_dash(len(name)):
+            name = self.words(12)
+            if not name or self.at(len(name)).kind not in ("relation", "operator") or self.is_word_times(len(name)):
                 return None
             if len(name[-1].text) == 1 and (name[-1].text.islower() or name[0].text in ("Let", "Substitute")):
                 return None  # the letter is a variable, and starts a formula of its own
@@ -145,7 +144,8 @@ class _Reader:
             return [] if self.at(1).start == token.end else None
         return None if token.kind in ("stop", "close", "suffix") else []
 
-    def is_dash(self, ahead: int) -> bool:
+    def is_word_times(self, ahead: int) -> bool:
+        """Whether the sign there was written as the word, which after other words is no product."""
         token = self.at(ahead)
         return token.text == "*" and self.text[token.start] == "t"
 
@@ -161,12 +161,12 @@ class _Reader:
             return token.text not in "aAI" or following.kind not in ("word", "number") or following.start == token.end
         return token.text == "pi" or (len(token.text) <= 3 and token.text.isupper())
 
-    def words(self, most: int, any_word: bool = False) -> list[Token]:
+    def words(self, most: int) -> list[Token]:
         found: list[Token] = []
         while len(found) < most:
             token = self.at(len(found))
             per = token.text == "/" and self.at(len(found) + 1).kind == "word" and not self.is_variable(len(found) + 1)
-            if not per and (token.kind != "word" or (token.text.lower() in _CLAUSE_WORDS and not any_word)):
+            if not per and (token.kind != "word" or token.text.lower() in _CLAUSE_WORDS):
                 break
             if found and self.is_times(len(found)):
                 break
@@ -199,16 +199,8 @@ class _Reader:
             token = self.at()
             touching = self.index > 0 and self.tokens[self.index - 1].end == token.start
             piece, length = token.text, 1
-            if (
-                piece == "-"
-                and not touching
-                and self.at(1).kind == "word"
-                and self.at(1).text.istitle()
-                and self.at(1).text[1:]
-                and self.tokens[self.index - 1].kind != "word"
-                and (self.tokens[self.index - 1].kind == "inline" or self.at(2).text == ":")
-            ):
-                return  # a bullet
+            if not touching and self.is_bullet():
+                return
             if has_operand and self.is_times():
                 piece, has_operand = "*", False
             elif has_operand and (skipped := self.remark()):
@@ -256,6 +248,12 @@ class _Reader:
                 " " * (not touching and bool(pieces)) + piece + " " * (piece[:1] == "\\" and piece[1:].isalpha())
             )
             self.index += length
+
+    def is_bullet(self) -> bool:
+        """Whether a dash starts the next entry of a list, as in "- Total: 5"."""
+        before, word = self.tokens[self.index - 1], self.at(1)
+        is_heading = self.at().text == "-" and word.kind == "word" and word.text.istitle() and len(word.text) > 1
+        return is_heading and before.kind != "word" and (before.kind == "inline" or self.at(2).text == ":")
 
     def is_product(self) -> bool:
         """Whether a short run of letters, such as xy, stands among signs."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import TypeGuard
 
 from mathgate.grading.steps import points
 from mathgate.maths.exact import Exact, Inexact, Undecidable, Undefined, Work
@@ -10,6 +11,7 @@ from mathgate.maths.exact import size as bits
 from mathgate.maths.functions import CIRCULAR
 from mathgate.maths.numeric import approximate
 from mathgate.maths.tree import (
+    INFINITY,
     Add,
     Apply,
     Call,
@@ -21,16 +23,20 @@ from mathgate.maths.tree import (
     Node,
     Number,
     PlusMinus,
+    Pow,
     Series,
     Symbol,
     integer,
     map_children,
+    minus,
     substitute,
     symbols,
+    unsigned,
     walk,
 )
 
 NO_VALUE = (Undecidable, Undefined, OverflowError)
+TRIGONOMETRIC = CIRCULAR | {"asin", "acos", "atan"}
 _CONSTANTS = {"const e": Symbol("e"), "const i": Symbol("i")}
 _DEGREE, _PERCENT = Symbol("°"), Symbol("%")
 _NOISE = Fraction(1, 10**30)
@@ -94,7 +100,7 @@ def _with_constants(node: Node, point: Mapping[str, Fraction]) -> Node:
 
 
 def _is_calculus(node: Node) -> bool:
-    return isinstance(node, Integral | Derivative) or (isinstance(node, Series) and node.upper == Symbol("infty"))
+    return isinstance(node, Integral | Derivative) or (isinstance(node, Series) and node.upper == INFINITY)
 
 
 def _by_calculus(node: Node, work: Work, point: Mapping[str, Fraction]) -> Value:
@@ -107,7 +113,7 @@ def _by_calculus(node: Node, work: Work, point: Mapping[str, Fraction]) -> Value
         for _ in range(part.order):
             work.spend(3 * size(body))
             above, below = (substitute(body, {part.variable: Add((variable, move))}) for move in (step, Neg(step)))
-            body = Div(Add((above, Neg(below))), Mul((integer(2), step)))
+            body = Div(minus(above, below), Mul((integer(2), step)))
         return body
 
     if sum(part.order for part in walk(node) if isinstance(part, Derivative)) > 6:
@@ -135,7 +141,7 @@ def readings(left: Node, right: Node) -> Iterator[tuple[Node, Node]]:
         bare: dict[str, Node] = {"%": integer(1)}
         yield from ((substitute(left, bare), right), (left, substitute(right, bare)))
         yield substitute(left, bare), substitute(right, bare)
-    if _DEGREE in nodes or calls & (CIRCULAR | {"asin", "acos", "atan"}):
+    if _DEGREE in nodes or calls & TRIGONOMETRIC:
         yield _in_degrees(left), _in_degrees(right)
     if "log" in calls:
         for base in (10, 2):
@@ -153,8 +159,11 @@ def _in_degrees(node: Node) -> Node:
 
 def _to_base(node: Node, base: int) -> Node:
     node = map_children(node, lambda child: _to_base(child, base))
-    is_bare = isinstance(node, Call) and node.name == "log" and len(node.args) == 1
-    return Call("log", (integer(base), *node.args)) if is_bare and isinstance(node, Call) else node
+    return Call("log", (integer(base), *node.args)) if is_bare_logarithm(node) else node
+
+
+def is_bare_logarithm(node: Node) -> TypeGuard[Call]:
+    return isinstance(node, Call) and node.name == "log" and len(node.args) == 1
 
 
 def signs(node: Node) -> list[Node]:
@@ -173,3 +182,31 @@ def literal(node: Node) -> Number | None:
         case Neg(inner) | PlusMinus(inner) | Mul((inner, Symbol("%" | "°"))):
             return literal(inner)
     return node if isinstance(node, Number) else None
+
+
+def is_power_of_ten(node: Node) -> bool:
+    return isinstance(node, Pow) and node.base == integer(10) and literal(node.exponent) is not None
+
+
+def mantissa(node: Node) -> Number | None:
+    """The leading number, when a tree is only one number in scientific notation."""
+    match unsigned(node):
+        case Mul((leading, scale)) if is_power_of_ten(scale):
+            return literal(leading)
+    return None
+
+
+def last_figure(node: Node, work: Work) -> Fraction:
+    """What the last significant figure of a lone number is worth: 100 in 5500 and in 5.5 x 10^3. Otherwise 0."""
+    number = literal(node) or mantissa(node)
+    if not number or not 0 < number.value < 10**30:
+        return Fraction(0)
+    unit = Fraction(10) ** -(number.places or 0)
+    while number.places is None and number.value % (10 * unit) == 0 and number.value > 100 * unit:
+        unit *= 10
+    return unit * abs(value_of(node, work).real) / number.value
+
+
+def most_places(*trees: Node) -> int:
+    """Of any decimal in them."""
+    return max([0, *(node.places or 0 for tree in trees for node in walk(tree) if isinstance(node, Number))])

@@ -15,13 +15,15 @@ REJECTED = _any(
 """After a claim: its author does not stand by it."""
 TRIED = _any(
     r"(?:if|whether|suppos\w+|assum\w+|unless|would|requires?|needs?|wants?|must|such that|not(?: true)? that|claims?"
-    r"|(?-i:Is|Does)|check)\b(?: that| have| satisfy| mean| imply| give)?[\s:,]*$"
+    r"|(?-i:Is|Does)|check|(?:error|mistake) is to \w+|(?:incorrectly|mistakenly|wrongly|student) \w+)"
+    r"\b(?: that| have| satisfy| mean| imply| give)?[\s:,]*$"
 )
-"""Just before a claim: it is being put to the test."""
+"""Just before a claim: it is being put to the test, or quoted as a mistake."""
 CANDIDATE = _any(r"try|trying|test|check|verif|guess|select|choos|pick|suppos|assum|see if|(?:if|case|for)\b.*=")
 """Before a claim: values are being tried in an equation that they may not meet."""
 ROUNDED = _any(r"round|approx|about\b|nearest|roughly|nearly|estimat|around\b|close to")
-WHOLE_PART = _any(r"remainder|quotient|floor|integer (?:part|division)|left ?over|whole|full\b|complete|R ?\d")
+WHOLE_PART = _any(r"remainder|quotient|floor|integer (?:part|division)|left ?over|whole|full\b|complete|R *\d")
+CLOCK = _any(r"o['’]clock|[ap]\.m\.|(?<=\d )[ap]m\b|[ap]m\}")
 REWRITTEN = _any(
     r"simplif|rearrang|expand|combin\w+ (?:the )?(?:like |similar )?(?:terms|constants)|like terms|distribut",
     r"factor(?:s|ing|ed|iz\w+)?\b|both sides|each side|cross[- ]?multipl|isolat|re-?writ|solv\w+ (?:\w+ ){0,3}for",
@@ -43,8 +45,8 @@ LISTED = _any(
 )
 """Before some equations: they stand side by side."""
 FRESH = _any(
-    r"case|if\b|let\b(?!['’]s| us)|suppos|assum|similarly|likewise|another|(?<!on the )(?<!to the )other(?! "
-    r"side)|also|when\b|try|test",
+    r"case|if\b|let\b(?!['’]s| us)|suppos|assum|similarly|likewise|another|also|when\b|try|test",
+    r"(?<!on the )(?<!to the )other(?! side)",
     r"consider|denot|defin|given|know|recall|condition|theorem|law\b|compar|equating|coefficients|set(?:ting)?\b",
     r"derivativ|differentiat|integra|modulo|instead|however|but\b|either|alternativ|original|approx|round|replac|swap",
     r"neglect|ignor|where\b|for (?:the|each|all)|since|because|us(?:ing|e) (?!the quadratic)|identity|inverse|symmetr",
@@ -82,7 +84,8 @@ OWN_OPERATION = re.compile(
     r"|\boperation\W{1,6}(?P<named>\*|\\ast|\\circ|\\bullet)"
 )
 _MODULUS = re.compile(
-    r"(?:[Mm]od(?:ulo|ulus)?|remainders? [^.]{0,120}?(?:divided|division|dividing)[^.]{0,60}? by)[\s$\\({}]*(\d{1,9})"
+    r"(?:[Mm]od(?:ulo|ulus)?|remainders? [^.]{0,120}?(?:divided|division|dividing)[^.]{0,60}? by"
+    r"|\\mathbb ?\{?[FZ]\}?[_/]|\bGF)[\s$\\({}]*(\d{1,9})"
 )
 _LAST_DIGITS = _any(r"(?:(units?['’]?|ones|last|final|rightmost)|(tens|last two)|(hundreds|last three))[ -]digit")
 _DELIMITERS = re.compile(r"\\[\[\]()]|\$\$?|\\(?:begin|end)\{\w+\*?\}|\\q?quad")
