@@ -51,6 +51,7 @@ _BETWEEN_CLAUSES = re.compile(
     r"\s*(?:or|and|if|for|so|where|when|since|because|which|thus|then|but|gives|implies|with|is|otherwise|remainder|R)\b"
 )
 _TEXT = re.compile(rf"(?:\\[ ,;]|\s|~)*(?P<per>/\s*)?{_WORDS}(?:\s*\^\s*(?:[23]|\{{-?[1-4]\}}))?")
+_UNIT_PRODUCT = re.compile(r"(\\mathrm\{[~A-Za-z]+\})\s*\\cdot(?=\s*\\mathrm)")  # J · s
 _TRAILING = re.compile(r"(?:\\[ ,;!]|\\q?quad|\s|(?<!\.)\.(?!\.\.))+$")
 _BOXED = re.compile(r"\s*\\boxed\s*\{(.*[=<>].*)\}[\s.,]*", re.DOTALL)
 _POINTS = re.compile(r"(?<![A-Za-z\\_{])(?:\\overline\{([A-Z] ?[A-Z])\}|([A-Z]{2,4}))(?![A-Za-z_])|\[([A-Z]{3,6})\]")
@@ -215,7 +216,7 @@ def read_side(text: str, notation: Notation) -> Side:
             is_named = True
         return " "
 
-    bare = _TEXT.sub(without_unit, text) if len(text) <= _LONGEST_SIDE else ""
+    bare = _TEXT.sub(without_unit, _UNIT_PRODUCT.sub(r"\1", text)) if len(text) <= _LONGEST_SIDE else ""
     if is_named or not bare.strip() or _UNREADABLE.search(bare):
         return Side(text)
     if notation.has_points:
