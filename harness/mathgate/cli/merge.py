@@ -8,7 +8,7 @@ import click
 from mathgate.cli._shared import conclude, run_options, settings_from
 from mathgate.errors import MathgateError
 from mathgate.reports.stored import StoredReport
-from mathgate.run.again import merge
+from mathgate.run.merge import merge
 
 
 @click.command(params=run_options("gate", "breakdown", "baseline", "report-dir", "csv"))

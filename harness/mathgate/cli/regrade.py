@@ -7,7 +7,7 @@ import click
 
 from mathgate.cli._shared import FILE, conclude, graders_option, load_graders, run_options, settings_from
 from mathgate.reports.stored import StoredReport
-from mathgate.run.again import regrade
+from mathgate.run.regrade import regrade
 
 
 @click.command(params=[*run_options("gate", "breakdown", "baseline", "report-dir", "csv"), graders_option()])

@@ -1,12 +1,10 @@
-"""A case's record, and suites and cases as plain data that can cross to another process or into a report."""
+"""A case's record, and the small row that statistics keep of it."""
 
 from sys import intern
-from typing import Any
 
 from mathgate.errors import MathgateError, clip
 from mathgate.files import Json
-from mathgate.kinds import kind_named
-from mathgate.kinds.base import AnyCase, AnyKind, AnySuite, Suite
+from mathgate.kinds.base import AnyCase, AnyKind
 from mathgate.kinds.measures import Row
 
 RECORD_FORMAT = 1
@@ -62,33 +60,3 @@ def labels_of(item: Json, kind: AnyKind) -> Row:
     """What breakdowns and the scopes of gates can choose an item by."""
     fields = {**item.get("metadata", {}), **{name: str(item[name]) for name in kind.facets if name in item}}
     return {"tags": item.get("tags", ()), "fields": fields}
-
-
-def suite_data(suite: AnySuite) -> dict[str, Any]:
-    return {
-        "suite": suite.name,
-        "kind": suite.spec.kind,
-        "path": suite.path,
-        "spec_sha256": suite.spec_sha256,
-        "items_sha256": suite.items_sha256,
-        "systems": suite.systems,
-        "cases": suite.size,
-        "seed": suite.spec.seed,
-        "settings": suite.spec.model_dump(exclude_defaults=True),
-        "untrusted": suite.untrusted,
-    }
-
-
-def suite_from(data: dict[str, Any]) -> AnySuite:
-    kind = kind_named(data["kind"])
-    return Suite(
-        data["suite"],
-        data["path"],
-        kind,
-        kind.spec_model.model_validate(data["settings"]),
-        data["systems"],
-        data["untrusted"],
-        data["spec_sha256"],
-        data["items_sha256"],
-        data["cases"],
-    )

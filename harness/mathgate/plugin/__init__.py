@@ -21,7 +21,7 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.stash[link.LINK] = link.Link(config)
+    config.stash[link.LINK] = link.link_for(config)
     if options.given(config):
         garbage.collect_less_often(config)
         options.settings_layers(config)

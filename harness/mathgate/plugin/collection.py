@@ -14,7 +14,7 @@ from mathgate.errors import MathgateError, printable
 from mathgate.files import Json
 from mathgate.kinds.base import AnyCase
 from mathgate.kinds.records import record_of
-from mathgate.plugin.link import LINK
+from mathgate.plugin.link import LINK, WorkerLink
 from mathgate.plugin.options import settings_layers
 from mathgate.reports.verdict import allows_errors
 from mathgate.run.dispatcher import key_of
@@ -127,7 +127,7 @@ class CaseHooks:
             if item.record:
                 if report.when == ("setup" if item.record["outcome"] == "error" else "call"):
                     describe(report, item.case, item.record)
-                    is_worker = item.config.stash[LINK].is_worker
+                    is_worker = isinstance(item.config.stash[LINK], WorkerLink)
                     report.mathgate_record = json.dumps(item.record) if is_worker else item.record  # type: ignore[attr-defined]
                     item.record = None
             elif not item.config.getoption("setuponly", False):

@@ -7,7 +7,7 @@ from typing import Any, TextIO
 
 from mathgate.files import Json
 from mathgate.kinds.measures import Row
-from mathgate.kinds.records import suite_data
+from mathgate.kinds.suite_data import suite_data
 from mathgate.reports.metrics import Metric, measured, split_by
 from mathgate.reports.pairing import Comparison
 from mathgate.reports.report import Report

@@ -8,7 +8,8 @@ from mathgate.errors import MathgateError, clip
 from mathgate.files import Json, read_text
 from mathgate.kinds.base import AnySuite
 from mathgate.kinds.measures import Row
-from mathgate.kinds.records import row_of, suite_from
+from mathgate.kinds.records import row_of
+from mathgate.kinds.suite_data import suite_from
 
 REPORT_FORMAT = 1
 _RECORD_KEYS = {"suite", "id", "system", "sample", "outcome"}

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from mathgate.errors import MathgateError
 from mathgate.kinds.base import AnyCase, AnySuite, Case
-from mathgate.kinds.records import suite_data, suite_from
+from mathgate.kinds.suite_data import suite_data, suite_from
 
 # Changing these changes no reply, so a run can be resumed, or shards merged, across them.
 INCIDENTAL_SETTINGS = frozenset(

@@ -1,0 +1,77 @@
+"""Joins the shards of a run."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from mathgate.errors import MathgateError
+from mathgate.files import Json
+from mathgate.kinds.base import AnySuite
+from mathgate.reports.stored import StoredReport
+from mathgate.run.again import Written, written_again
+from mathgate.run.plan import INCIDENTAL_SETTINGS
+
+
+def merge(reports: Sequence[StoredReport], options: Mapping[str, Any]) -> Written:
+    suites: dict[str, AnySuite] = {}
+    shards: dict[str, Path] = {}
+    planned: Counter[tuple[str, str]] = Counter()
+    for report in reports:
+        shard = report.suites[0].spec.shard
+        if shard is None:
+            raise MathgateError(f"{report.path}: is a whole run, not a shard. Merge reports made with --mg-shard.")
+        if shard in shards:
+            raise MathgateError(f"{report.path}: is the shard {shard}, and so is {shards[shard]}. Keep one of them.")
+        shards[shard] = report.path
+        for suite in report.suites:
+            _refuse_unlike(report, suite, suites.setdefault(suite.name, suite))
+        if _version(report) != _version(reports[0]):
+            raise MathgateError(f"{report.path}: was graded by another release than {reports[0].path}. Regrade both.")
+        planned.update({(result["suite"], result["system"]): result["planned"] for result in report.data["results"]})
+    counts = {int(shard.partition("/")[2]) for shard in shards}
+    if len(counts) > 1:
+        raise MathgateError(f"Found the shards {', '.join(shards)}, which split the run in different ways. Use one N.")
+    count = counts.pop()
+    missing = [f"{index}/{count}" for index in range(1, count + 1) if f"{index}/{count}" not in shards]
+    for suite in suites.values():
+        _refuse_partial(suite, sum(planned[suite.name, system] for system in suite.systems), missing)
+        suite.spec = suite.spec.model_copy(update={"shard": None})
+    history = {
+        "started": min(report.data["provenance"]["started"] for report in reports),
+        "commit": reports[0].data["provenance"]["commit"],
+        "merged_from": [report.path.name for report in reports],
+    }
+    records = (record for report in reports for record in report.records())
+    return written_again(list(suites.values()), records, planned, history, options)
+
+
+def _refuse_partial(suite: AnySuite, covered: int, missing: list[str]) -> None:
+    """A shard with no case writes no report, so it may be missing."""
+    if covered < suite.size and missing:
+        raise MathgateError(
+            f"Missing shards: {', '.join(missing)}. Gates are decided on the whole, so add their reports."
+        )
+    if covered < suite.size and not suite.spec.limit:
+        raise MathgateError(
+            f"The shards have {covered} of the {suite.size} cases of {suite.name}, so one of them left some out. "
+            "Run every shard on the same specs, without -k or -m."
+        )
+
+
+def _version(report: StoredReport) -> str:
+    return str(report.data["provenance"]["versions"]["mathgate"])
+
+
+def _refuse_unlike(report: StoredReport, suite: AnySuite, first: AnySuite) -> None:
+    def traits(one: AnySuite) -> Json:
+        # Each job of a CI matrix may have its own copy of a server.
+        aside = {*INCIDENTAL_SETTINGS - {"gate"}, "shard", "base_url", "judge_base_url", "system", "device"}
+        return {"systems": one.systems, "items": one.items_sha256, **one.spec.model_dump(exclude=aside)}
+
+    ours, theirs = traits(suite), traits(first)
+    if unlike := [name for name in ours if ours[name] != theirs.get(name)]:
+        raise MathgateError(
+            f"{report.path}: is not a shard of the same run: the suite {suite.name} differs in {', '.join(unlike)}. "
+            "Run every shard with the same specs and settings."
+        )
