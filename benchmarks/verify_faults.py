@@ -15,7 +15,7 @@ import mathgate
 # The fault, its file, the text to replace, and what replaces it.
 FAULTS = (
     ("ignores minus signs", "maths/exact.py", "return -self.value(node.operand)", "return self.value(node.operand)"),
-    ("divides upside down", "maths/exact.py", "return left / right", "return right / (left or 1)"),
+    ("divides upside down", "maths/exact.py", "(truediv, left, right)", "(truediv, right, left or 1)"),
     (
         "compares as floats",
         "maths/identity.py",

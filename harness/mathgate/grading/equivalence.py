@@ -213,7 +213,9 @@ def _collections(gold: Node, answer: Node, ours: list[Node], theirs: list[Node],
     if len(ours) == 1 and isinstance(answer, Listing) and answer.joiner == "or" and len(theirs) > 1:
         # "1/3 or 0.33" is one answer twice; anything else is a hedge.
         first = _compare(ours[0], theirs[0], context)
-        if first and all(_is_rounding(ours[0], other, context) for other in theirs[1:]):
+        if first and all(
+            _compare(ours[0], other, context) or _is_rounding(ours[0], other, context) for other in theirs[1:]
+        ):
             return first
         return different("it hedges between candidates")
     if (finding := _list_against_tuple(gold, answer, ours, theirs, context)) is not None:

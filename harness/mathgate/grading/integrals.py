@@ -58,7 +58,6 @@ class Reference:
     value: str | None = None
     digits: int = 0
     source: Literal["reference", "integral"] | None = None
-    integral_value: str | None = None
     # The absolute difference between the reference and its integral.
     error: str | None = None
     # The closed form, from which more digits can be had.
@@ -136,9 +135,7 @@ def check_reference(integral: str | None, reference: str | None, options: Option
     if result.status != "ok":
         problem = f"The integral could not be evaluated. {result.reason}"
         return replace(given, reason=problem if given.value else f"{given.reason} {problem}")
-    own = Reference(
-        "agrees", "The integral's own value is used.", str(result), _places(result), "integral", str(result)
-    )
+    own = Reference("agrees", "The integral's own value is used.", str(result), _places(result), "integral")
     if given.value is None:
         unread = reference is not None and reference.strip()
         return replace(own, status="unconfirmed", reason=f"{given.reason} {own.reason}") if unread else own
@@ -146,10 +143,10 @@ def check_reference(integral: str | None, reference: str | None, options: Option
     error = _text(abs(stated.value - computed.value))
     if stated.differs_from(computed):
         reason = f"The reference is {_text(stated.value)}, but the integral is {_text(computed.value)}."
-        return Reference("disagrees", reason, integral_value=str(result), error=error)
+        return Reference("disagrees", reason, error=error)
     reason = f"The reference agrees with the integral to {min(given.digits, own.digits)} digits."
     best = own if given.latex is None and own.digits > given.digits else given
-    return replace(best, status="agrees", reason=reason, integral_value=str(result), error=error)
+    return replace(best, status="agrees", reason=reason, error=error)
 
 
 def score(answer: str | None, reference: Reference, options: Options = DEFAULTS) -> Score:

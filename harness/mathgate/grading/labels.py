@@ -13,12 +13,17 @@ from mathgate.maths.parser import ParseError, parse
 from mathgate.maths.tree import (
     Apply,
     Bracketed,
+    Call,
     Derivative,
+    Div,
     Listing,
+    Mul,
+    Neg,
     Node,
     Number,
     Relation,
     Symbol,
+    integer,
     map_children,
     substitute,
     walk,
@@ -38,11 +43,34 @@ def renamings(gold: Node, answer: Node, context: Context) -> Iterator[tuple[Node
     fractions = [any(type(part) is Derivative for part in walk(side)) for side in (gold, answer)]
     if fractions[0] != fractions[1] and (primed := (_primed(gold), _primed(answer))) != (gold, answer):
         yield primed
+    if isinstance(gold, Relation) and context.question:
+        yield from ((gold, other) for other in _other_constants(gold, answer, context.question))
     ours, theirs = (variables(named.value if (named := as_assignment(side)) else side) for side in (gold, answer))
     new, old = sorted(ours - theirs), sorted(theirs - ours)
     if 0 < len(new) == len(old) <= 3 and _are_parameters({*new, *old}, gold, context.question):
         for order in permutations(new):
             yield gold, substitute(answer, {name: Symbol(other) for name, other in zip(old, order, strict=True)})
+
+
+def _other_constants(gold: Node, answer: Node, question: Question) -> Iterator[Node]:
+    """A general solution with its arbitrary constant C written as 1/C, ln C, 3C and the like."""
+    ours, theirs = (variables(side) & (_ARBITRARY | {"A"}) for side in (gold, answer))
+    if len(ours) != 1 or len(theirs) != 1 or any(map(question.has_variable, ours | theirs)):
+        return
+    if not question.says("differential equation|general solution"):
+        return
+    constant = Symbol(min(ours))
+    numbers = dict.fromkeys(part for side in (gold, answer) for part in walk(side) if type(part) is Number)
+    factors = [integer(1), *list(numbers)[:3]]
+    scaled = [form for factor in factors for form in (Mul((constant, factor)), Div(constant, factor))][1:]
+    for form in (
+        *scaled,
+        *map(Neg, scaled),
+        Div(integer(1), constant),
+        Call("ln", (constant,)),
+        Call("exp", (constant,)),
+    ):
+        yield substitute(answer, {min(theirs): form})
 
 
 def _primed(node: Node) -> Node:

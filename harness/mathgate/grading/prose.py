@@ -38,7 +38,7 @@ _EDGE = '_ \t\r\n,;:.*`"“”#，、?'
 _OR = regex(
     r"[\s,.;(]*(?:or|或者?|또는|oder|but|though|alternatively|(?=maybe|possibly|perhaps))"
     r"(?:[\s,]*\b(?:it|the answer|could|might|may|also|be|is|maybe|possibly|perhaps|else|even"
-    r"|alternatively|equivalently)\b)*[\s,]*",
+    r"|alternatively|equivalently|approximately|about)\b)*[\s,]*",
     re.IGNORECASE,
 )
 _AND = regex(
@@ -85,6 +85,7 @@ _REFUSAL = regex(
 )
 _ARTICLES = words("a A I :")
 _PRODUCT = regex(r"(?!my|try|why|pm|vs)[b-df-hj-np-tv-z]{2,3}|a[bcxyz]{1,2}")
+_RUN_TOGETHER = regex(r"[xy]?(?:(?:sin|cos|tan|sec|ln|log)[xy]){1,3}")
 _OPERATOR_BEFORE = regex(r"(?:[-+/^=]|(?<!\*)\*)\s?$")
 _OPERATOR_AFTER = regex(r"\s?(?:[-+/^=]|\*(?!\*))")
 _SECOND_UNIT = regex(rf",?(?: and)? [0-9]+ {SMALLER_UNIT}")
@@ -129,7 +130,7 @@ def _is_prose(found: re.Match[str], mask: str) -> bool:
     word, (start, end) = found[0], found.span()
     if word != ":" and not word.isascii():
         return True
-    if word in _MATH_WORDS or (len(word) == 1 and word not in _ARTICLES):
+    if word in _MATH_WORDS or (len(word) == 1 and word not in _ARTICLES) or _RUN_TOGETHER.fullmatch(word):
         return False
     nearby = mask[max(start - 120, 0) : start]
     if "{" in nearby and nearby.count("{") > nearby.count("}") and '"' not in nearby:
@@ -139,6 +140,7 @@ def _is_prose(found: re.Match[str], mask: str) -> bool:
         return word == ":" or (after[:1] == " " and after[1:3].isalpha() and not _OPERATOR_BEFORE.search(before))
     if (
         after[:1] == "("
+        or (after[:1] == "{" and word in ("min", "max"))
         or (word == "True" and "Piecewise(" in nearby)
         or (word in _MODULES and after[:1] == "." and after[1:2].isalpha())
     ):

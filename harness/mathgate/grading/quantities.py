@@ -90,7 +90,8 @@ def _is_temperature(dimension: frozenset[tuple[str, int]]) -> bool:
 
 def _is_rate_of(rate: frozenset[tuple[str, int]], amount: frozenset[tuple[str, int]]) -> bool:
     """Dollars per day is still dollars when the question has said "each day"; metres per second is not metres."""
-    return amount < rate and next(iter(amount))[0] in ("dollar", "euro", "yuan")
+    is_money = all(name in ("dollar", "euro", "yuan") for name, _ in amount)
+    return is_money and (amount < rate or all(power < 0 for _, power in rate))
 
 
 def _times(node: Node, factor: Fraction | int) -> Node:

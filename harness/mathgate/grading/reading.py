@@ -40,7 +40,7 @@ _NUMERAL = regex(
 _DECIMAL_COMMA = regex(r"(?<![0-9.,])([0-9]+),([0-9]+)(?![0-9,.])")
 _SURELY_DECIMAL = regex(r"\$?-?(?:0,[0-9]|[0-9]+,[0-9]+\s?(?:\\?%|\\text|\\mathrm))")
 _BARE_UNIT = regex(
-    r"(?<=[0-9})π])(?P<gap>(?:\s|\\[,; ]|~){0,4})(?P<unit>(?P<first>[A-Za-z]{1,4})(?:\^\{?-?[123]\}?|[²³])?"
+    r"(?<=[0-9})π])(?P<gap>(?:\s|\\[,; ]|~|\$){0,4})(?P<unit>(?P<first>[A-Za-z]{1,4})(?:\^\{?-?[123]\}?|[²³])?"
     r"(?:\s?/\s?[A-Za-z]{1,4}(?:\^\{?[23]\}?|[²³])?)?)(?=[\s$]*(?:$|,|\.$|and\b|or\b))"
 )
 _GREEK_UNIT = regex(r"(?<=[0-9 ,;])(?:((?:[μµ]|\\mu )m)|Ω|\\Omega)(?=\$?$)")
@@ -229,7 +229,9 @@ def _with_units_marked(text: str, other: Node, question: Question, is_gold: bool
         if len(first) == 1 and "/" not in unit:
             named = {lookup(word) for word in re.findall(r"[a-z]{4,}|(?<=[0-9] )[a-z]{1,2}\b", question.lowered)}
             other_has_unit = any(type(part) is Quantity for part in walk(other))
-            supported = other_has_unit or lookup(first) in named or (found["gap"] and not (is_gold and "$" in text))
+            supported = (
+                other_has_unit or lookup(first) in named or (found["gap"] and not (is_gold and text.endswith("$")))
+            )
             if question.has_variable(first) or not supported:
                 return found[0]
         return " \\text{ " + unit + "}"

@@ -4,7 +4,6 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from mathgate.grading.expressions import compare_expressions
-from mathgate.grading.questions import Question
 from mathgate.grading.realsets import FLIPPED
 from mathgate.grading.same_value import same_value
 from mathgate.grading.verdict import Context, Finding, different, equal, every, unresolved
@@ -44,7 +43,7 @@ def is_label(node: Node) -> bool:
     if isinstance(node, Symbol):
         return node.name not in ("pi", "infty")
     if isinstance(node, Mul):  # a segment or triangle, or a change: AB, ABC, Delta x
-        change = len(node.factors) == 2 and node.factors[0] == Symbol("Delta")
+        change = len(node.factors) == 2 and node.factors[0] in (Symbol("Delta"), Symbol("nabla"))
         return change or all(isinstance(point, Symbol) and point.name.isupper() for point in node.factors)
     if isinstance(node, Pow):  # an inverse matrix
         return isinstance(node.base, Symbol) and node.base.name.isupper() and node.exponent == Neg(integer(1))
@@ -66,18 +65,9 @@ def as_assignment(node: Node) -> Assignment | None:
     return Assignment(right, left) if is_label(right) and not variables(left) else None
 
 
-def _elsewhere(node: Node, mark: str = "*") -> Node:
+def _elsewhere(node: Node) -> Node:
     """The same expression at a second, independent point."""
-    return substitute(node, {name: Symbol(name + mark) for name in variables(node)})
-
-
-def _level_curves(equation: Relation, question: Question) -> Node | None:
-    """For F(x, y) = C with C arbitrary, the change in F between two points."""
-    for level, function in (equation.operands, equation.operands[::-1]):
-        arbitrary = isinstance(level, Symbol) and level.name in ("C", "c") and not question.has_variable(level.name)
-        if arbitrary and len(variables(function)) > 1 and question.says("differential|general solution|d[xy]|y'"):
-            return minus(function, _elsewhere(function, "**"))
-    return None
+    return substitute(node, {name: Symbol(name + "*") for name in variables(node)})
 
 
 def _proportional(ours: Node, theirs: Node, context: Context) -> Finding:
@@ -106,9 +96,6 @@ def compare_relations(gold: Relation, answer: Relation, context: Context) -> Fin
     if operators[0] in ("=", "!="):
         if finding:
             return equal("one equation is a constant multiple of the other")
-        levels = [level for side in (gold, answer) if (level := _level_curves(side, context.question))]
-        if len(levels) == 2 and _proportional(levels[0], levels[1], context):
-            return equal("they are the same family of curves")
         return finding if finding.status == "unresolved" else _same_solutions(ours, theirs, context)
     if not finding:
         simple = all(_solved_for(side, context) for side in (ours, theirs)) or variables(ours) != variables(theirs)

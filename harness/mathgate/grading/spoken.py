@@ -18,7 +18,7 @@ NUMBER_WORDS = regex(
 )
 _HINT = regex(
     r"neg|minus|plus|root|over|out of|times|divided|power|squared|cubed|factorial|half|ths|thirds| to | and |point|ing"
-    r"|union|constant| than "
+    r"|union|constant| than | in | base "
 )
 _VALUE = r"(?=[-$\\(]*[0-9])"
 
@@ -37,7 +37,7 @@ _OPERATIONS = [
         (r"\b(?:the )?(?:square root of|(?<=[0-9] )root) ([0-9]+(?:\.[0-9]+)?|[a-z]\b)", r"sqrt(\1)"),
         (r"\b(?:the )?cube root of ([0-9]+)", r"cbrt(\1)"),
         (rf"(?:(?<=[0-9)])|(?<=\bpi)) (?:over|divided by) {_VALUE}", "/"),
-        (r"^([0-9]+) out of ([0-9]+)\.?$", r"\1/\2"),
+        (r"^([0-9]+) (?:out of|in) ([0-9]+)\.?$", r"\1/\2"),
         (r"^([0-9]+) to ([0-9]+)\.?$", r"\1:\2"),
         (r"(?<=[0-9)]) times (?=[0-9]|sqrt|pi\b)", " * "),
         (r"(?<=[0-9]) (?:raised )?to the power (?:of )?", "^"),
@@ -47,6 +47,7 @@ _OPERATIONS = [
         (r"\b0\.([0-9]) (?:repeating|recurring)\b", r"0.\\overline{\1}"),
         (r"^(?:[Aa] )?[Hh]alf\.?$", "1/2"),
         (r"(?<=[)\]]) union (?=[(\[])", r" \\cup "),
+        (r"\blog base ([0-9]+) of ", r"log_{\1} "),
         (r"\+ (?:a )?constant\b", "+ C"),
         (r"^[Aa]ll (?:real )?numbers (?=greater|less)", "x is "),
         (r"(?<=\b[b-z]) (?:is )?(greater|less) than( or equal to)? ", _as_inequality),

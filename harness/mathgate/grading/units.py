@@ -113,7 +113,7 @@ def read_unit(text: str) -> Unit:
             size *= Fraction(known[1]) ** exponent
             for name, count in _dimensions(known[0]).items():
                 dimension[name] += count * exponent
-        elif lowered in ("/", "per"):
+        elif lowered in ("/", "per", "each", "every") or (word == "a" and index + 1 < len(parts)):
             sign = -1
         elif lowered in _POWERS:
             power = _POWERS[lowered]

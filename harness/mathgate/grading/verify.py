@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from mathgate.errors import MathgateError
 from mathgate.grading.boxes import last_box
-from mathgate.grading.choices import as_choice, chosen, compare_choice, options
+from mathgate.grading.choices import Choice, as_choice, chosen, compare_choice, options
 from mathgate.grading.clocks import compare_clocks
 from mathgate.grading.equivalence import equivalent
 from mathgate.grading.extraction import Extraction, extract_answer
@@ -24,6 +25,9 @@ from mathgate.maths.parser import ParseError
 from mathgate.maths.tree import Listing, Node, Number, Quantity, Symbol, is_set, unsigned
 
 __all__ = ["FORMS", "Extraction", "Verdict", "extract_answer", "gold_problem", "last_box", "verify"]
+
+_Graded = tuple[str | None, Finding]
+"""The answer as it is to be reported, or None if there is none, and how it compares."""
 
 _EXCLAIMED = regex(r"[0-9]+!")
 
@@ -96,26 +100,11 @@ def _short(text: str) -> str:
     return f"`{text}`" if len(text) <= 60 else f"`{text[:57]}...`"
 
 
-def _grade(gold: Gold, answer: Extraction, context: Context, form: str | None) -> tuple[str | None, Finding]:
-    """The answer as it is to be reported, and how it compares."""
+def _grade(gold: Gold, answer: Extraction, context: Context, form: str | None) -> _Graded:
     if form is None and gold.text == answer.text and not gold.choice:
         return answer.text, equal("the text is identical")
-
-    def compare_option(option: str, given: str) -> Finding:
-        expected = replace(read_gold(option, Question(None)), choice=None)
-        return _grade(expected, Extraction(given, True, given), replace(context, question=Question(None)), None)[1]
-
     if gold.choice:
-        shown, finding = compare_choice(gold.choice, answer, context.question, compare_option)
-        if (
-            not finding
-            and gold.tree
-            and answer.has_value
-            and "=" in answer.text
-            and not chosen(answer, context.question)
-        ):
-            return answer.text, _values(gold, answer, context, form) or finding  # C may be a variable
-        return (shown if answer.has_value or shown != answer.text or answer.committed or finding else None), finding
+        return _choice(gold, gold.choice, answer, context, form)
     if not answer.has_value and is_refusal(answer.text) and not is_refusal(gold.text) and not as_formula(answer.text):
         opens_with_truth = gold.truth is not None and truth_of(answer.passage, context.question) is not None
         if not opens_with_truth:
@@ -124,7 +113,7 @@ def _grade(gold: Gold, answer: Extraction, context: Context, form: str | None) -
         return compare_truth(gold.truth, answer, context.question)
     picked = as_choice(answer.passage, context.question) if context.question else None
     if picked and len(picked.letters) == 1 and (option := options(context.question).get(min(picked.letters))):
-        finding = compare_option(gold.text, option)
+        finding = _option(context, gold.text, option)
         return answer.passage, finding._replace(why=f"that option is {_short(option)}, and {finding.why}")
     timelike = ":" in gold.text + answer.text or "m" in gold.text[-6:].lower()
     if timelike and (clocks := compare_clocks(gold.text, answer.text, context.question)) is not None:
@@ -137,12 +126,26 @@ def _grade(gold: Gold, answer: Extraction, context: Context, form: str | None) -
         if gold.problem:
             return answer.text, unresolved(f"the gold could not be read ({gold.problem})")
         return compare_words(gold.text, answer, context.question)
-    if not answer.has_value and not as_formula(answer.text) and _tree(answer.text) is None:
+    if not answer.has_value and not as_formula(answer.text) and _unless_words(answer.text) is None:
         return (answer.text if answer.committed else None), different("it is words, not a value")
     return answer.text, _values(gold, answer, context, form)
 
 
-def _tree(text: str) -> Node | None:
+def _choice(gold: Gold, choice: Choice, answer: Extraction, context: Context, form: str | None) -> _Graded:
+    shown, finding = compare_choice(choice, answer, context.question, partial(_option, context))
+    if not finding and gold.tree and answer.has_value and "=" in answer.text and not chosen(answer, context.question):
+        return answer.text, _values(gold, answer, context, form) or finding  # C may be a variable
+    is_answer = answer.has_value or shown != answer.text or answer.committed or finding
+    return (shown if is_answer else None), finding
+
+
+def _option(context: Context, option: str, given: str) -> Finding:
+    """Compare with the text of an option, which is not itself a choice among the question's."""
+    expected = replace(read_gold(option, Question(None)), choice=None)
+    return _grade(expected, Extraction(given, True, given), replace(context, question=Question(None)), None)[1]
+
+
+def _unless_words(text: str) -> Node | None:
     return None if is_wordy(text) else read_or_none(text)
 
 
@@ -181,7 +184,7 @@ def _unreadable(gold: Gold, text: str, error: ParseError, context: Context) -> F
     if same_text(gold.text, text):
         return equal("the text is identical")
     picked = as_choice(text, context.question)
-    if picked and picked.rest and gold.tree and (content := _tree(picked.rest)):
+    if picked and picked.rest and gold.tree and (content := _unless_words(picked.rest)):
         return equivalent(gold.tree, content, context)
     if isinstance(gold.tree, Number) and text.lstrip("$ ").startswith(("<", ">", "≤", "≥", "\\le ", "\\ge ")):
         return different("it is a bound, not a value")
@@ -199,11 +202,11 @@ def _other_pairs(gold: Gold, answer: Extraction, tree: Node | None, question: Qu
     for given in answers:
         for reading in other_readings(gold.text, gold.tree, given, question, is_gold=True):
             yield reading, given
-    if (picked := as_choice(answer.text, question)) and picked.rest and (content := _tree(picked.rest)):
+    if (picked := as_choice(answer.text, question)) and picked.rest and (content := _unless_words(picked.rest)):
         yield gold.tree, content
     several = isinstance(gold.tree, Listing) or is_set(gold.tree)
     if several and answer.earlier and tree and not isinstance(tree, Listing):
-        parts = [_tree(part) for part in dict.fromkeys((*answer.earlier, answer.text))]
+        parts = [_unless_words(part) for part in dict.fromkeys((*answer.earlier, answer.text))]
         if all(parts):
             yield gold.tree, Listing(",", tuple(filter(None, parts)))
 

@@ -54,7 +54,7 @@ _CONTRASTS = (
 
 def as_formula(text: str) -> str | None:
     """The formula that a set phrase such as "no solution" stands for."""
-    if len(text) > 120:
+    if len(text) > 120 or (text.rstrip("}$. ")[-1:] in "0123456789)" and "except" not in text):
         return None
     bare = plain(text)
     if "except" in bare and (excepted := _EXCEPT.search(bare)):

@@ -186,7 +186,7 @@ class _Lexer:
         elif run in known.CONNECTIVES:
             self.emit(known.CONNECTIVES[run], run)
         elif run in known.NAMES:
-            clashes = run in ("min", "sec", "sign", "root", "choose", "re", "im")
+            clashes = run in ("min", "sec", "arcsec", "sign", "root", "choose", "re", "im")
             alone = clashes and not _OPERAND_AHEAD.match(self.text, self.position)
             self.emit("word" if alone else "name", known.ALIASES.get(run, run))
         elif self.face.startswith("operatorname"):

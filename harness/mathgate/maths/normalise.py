@@ -17,8 +17,9 @@ _COMMANDS = {
     "≡": "equiv", "∈": "in", "∉": "notin", "∪": "cup", "∩": "cap", "∖": "setminus", "∅": "emptyset", "∞": "infty",
     "√": "surd", "∫": "int", "∬": "iint", "∑": "sum", "∏": "prod", "⌊": "lfloor", "⌋": "rfloor", "⌈": "lceil",
     "⌉": "rceil", "⟨": "langle", "⟩": "rangle", "〈": "langle", "〉": "rangle", "∣": "mid", "…": "dots", "⋯": "dots",
-    "∀": "forall", "∃": "exists", "∂": "partial", "∧": "land", "∨": "lor", "⇒": "implies", "⟹": "implies",
-    "⇔": "iff", "→": "to", "↦": "mapsto", "∠": "angle", "△": "triangle", "ℏ": "hbar", "ℓ": "ell", "Å": "AA",
+    "∀": "forall", "∃": "exists", "∂": "partial", "∇": "nabla", "∧": "land", "∨": "lor", "⇒": "implies",
+    "⟹": "implies", "⇔": "iff", "→": "to", "↦": "mapsto", "∠": "angle", "△": "triangle", "ℏ": "hbar", "ℓ": "ell",
+    "Å": "AA",
 }  # fmt: skip
 
 _PLAIN = {

@@ -227,6 +227,8 @@ def _call(p: Parser, name: str, args: tuple[Node, ...]) -> Node:
     match name, args:
         case "log" | "root", (value, index):
             return Call(name, (index, value))
+        case "min" | "max", (Bracketed("{}", (_, _, *_) as items),):
+            return Call(name, items)
         case "lg", (value,):
             return Call("log", (integer(10), value))
         case "cbrt", (value,):

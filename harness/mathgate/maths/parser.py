@@ -217,7 +217,7 @@ class Parser(Cursor):
         return "frac" in before or "sqrt" in before or before[-1:] in (["^"], ["_"])
 
     def divisor(self, dividend: Node, tight: bool) -> Node:
-        """What a slash divides by: h/2\\pi divides by both, but 1/2x is half of x."""
+        """What a slash divides by: h/2\\pi divides by both, but 1/2x is half of x. A `tight` ÷ takes all of 2x."""
         first = self.signed(self.power)
         if isinstance(first, Number) and isinstance(dividend, Number) and not tight:
             return first
@@ -225,7 +225,8 @@ class Parser(Cursor):
         while self.at_factor() and self.token.gap != WIDE:
             letter = parse_names.at_letter(self) and (self.token.gap == TOUCHING or not isinstance(first, Number))
             bracket = self.token.kind == "(" and self.token.gap == TOUCHING and isinstance(first, Symbol)
-            if not letter and not bracket:
+            root = tight and self.token.kind in ("sqrt", "surd")
+            if not (letter or bracket or root):
                 break
             factors.append(self.power())
         return _product(factors)

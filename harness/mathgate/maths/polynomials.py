@@ -31,7 +31,7 @@ def as_polynomials(nodes: Sequence[Node]) -> list[Any]:
         match node:
             case Number(value):
                 return times(result, fmpq(value.numerator, value.denominator))
-            case Neg(operand) | PlusMinus(operand):
+            case Neg(operand) | PlusMinus(operand):  # either sign has the same form
                 return -convert(operand)
             case Add(terms):
                 return times(result, sum(map(convert, terms)))

@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from mathgate.maths.lexer import Token
-from mathgate.maths.macros import LONGEST_FORMULA, Macros, expand_macros, group_at
+from mathgate.maths.macros import LONGEST_FORMULA, expand_macros
 from mathgate.maths.parser import Options, ParseError, Parser
 from mathgate.maths.precision import Unevaluable
 from mathgate.maths.special import OF_PARAMETER
@@ -25,8 +25,6 @@ from mathgate.maths.tree import (
     walk,
 )
 from mathgate.maths.vocabulary import FUNCTION_WORDS
-
-__all__ = ["Elliptic", "Macros", "expand_macros", "group_at", "read_sides", "with_convention"]
 
 Elliptic = Literal["modulus", "parameter"]
 
