@@ -58,7 +58,7 @@ def _values(gold: Node, answer: Node, context: Context) -> Finding:
     if (finding := compare_antiderivatives(gold, answer, context)) is not None:
         return finding
     finding = same_value(gold, answer, context)
-    if finding and _matrix_products(gold) != _matrix_products(answer) and context.question.says("matri[xc]"):
+    if finding and context.question.says("matri[xc]") and _matrix_products(gold) != _matrix_products(answer):
         return unresolved("they agree only if the matrices commute")
     if finding or gold_names == answer_names:
         return finding

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from numbers import Number
 
 from mathgate.errors import MathgateError
 from mathgate.grading.choices import Choice, gold_choice
+from mathgate.grading.cleaning import SHORT
 from mathgate.grading.extraction import extract_answer
 from mathgate.grading.patterns import regex
 from mathgate.grading.prose import has_prose, mentions, sentences
@@ -71,6 +73,11 @@ def accepted(text: str) -> list[str]:
 def read_gold(text: str, question: Question) -> Gold:
     if numeral := read_numeral(text):
         return Gold(text, numeral)
+    return (_read if len(text) > SHORT else _read_once)(text, question.text)
+
+
+def _read(text: str, question_text: str) -> Gold:
+    question = Question(question_text)
     if any(marker in text for marker in _MARKERS):
         found = extract_answer(text)
         if found and found.committed:
@@ -98,6 +105,10 @@ def read_gold(text: str, question: Question) -> Gold:
         if len(after) <= 4 and not {"is", "are", "has", "does"}.intersection(after):
             return Gold(found.text, tree)
     return Gold(text)
+
+
+# Repeats, several models and training all grade many replies against one gold.
+_read_once = lru_cache(maxsize=256)(_read)
 
 
 def gold_problem(gold: GoldValue, question: str | None = None) -> str | None:

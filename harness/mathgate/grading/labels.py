@@ -38,7 +38,7 @@ _LABEL_ORDER = regex(r"\(([A-Za-z](?:,[A-Za-z])+)\)")
 
 def renamings(gold: Node, answer: Node, context: Context) -> Iterator[tuple[Node, Node]]:
     """The pair in other notation that means the same: y' for dy/dx, and the gold's letters for the answer's own."""
-    if isinstance(gold, Number) or isinstance(answer, Number):
+    if not isinstance(gold, Relation | Listing | Bracketed) or isinstance(answer, Number):
         return
     fractions = [any(type(part) is Derivative for part in walk(side)) for side in (gold, answer)]
     if fractions[0] != fractions[1] and (primed := (_primed(gold), _primed(answer))) != (gold, answer):
@@ -60,16 +60,11 @@ def _other_constants(gold: Node, answer: Node, question: Question) -> Iterator[N
     if not question.says("differential equation|general solution"):
         return
     constant = Symbol(min(ours))
-    numbers = dict.fromkeys(part for side in (gold, answer) for part in walk(side) if type(part) is Number)
-    factors = [integer(1), *list(numbers)[:3]]
-    scaled = [form for factor in factors for form in (Mul((constant, factor)), Div(constant, factor))][1:]
-    for form in (
-        *scaled,
-        *map(Neg, scaled),
-        Div(integer(1), constant),
-        Call("ln", (constant,)),
-        Call("exp", (constant,)),
-    ):
+    numbers = dict.fromkeys(
+        part for side in (gold, answer) for part in walk(side) if type(part) is Number and part.value > 1
+    )
+    scaled = [form for number in list(numbers)[:2] for form in (Mul((constant, number)), Div(constant, number))]
+    for form in (Neg(constant), Div(integer(1), constant), Call("ln", (constant,)), Call("exp", (constant,)), *scaled):
         yield substitute(answer, {min(theirs): form})
 
 

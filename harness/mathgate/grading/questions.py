@@ -60,8 +60,10 @@ class Question:
         return squeeze(self.text)
 
     @cached_property
-    def request(self) -> str:
-        """The sentences that ask for something, without those that only set the scene."""
+    def _request(self) -> str:
+        """Where a rounding may be asked for: the sentences that ask, without those that only set the scene."""
+        if not self.says("decimal|place|digit|nearest|sig|d\\.?p|s\\.f|小数"):
+            return ""
         *earlier, last = re.split(r"(?<=[.?])\s+(?=[A-Z(])", self.text.strip())
         asking = [sentence for sentence in map(str.lower, earlier) if _ASKS.search(sentence)]
         return _NEARNESS.sub("", " ".join((*asking, last.lower())))
@@ -69,15 +71,15 @@ class Question:
     @cached_property
     def places(self) -> int | None:
         """The decimal places that the answer is to be rounded to."""
-        if found := _PLACES.search(self.request):
+        if found := _PLACES.search(self._request):
             return _count(found[1] or found[2])
-        if found := _NEAREST.search(self.request):
+        if found := _NEAREST.search(self._request):
             return len(found[1]) - 2 if found[1][0] == "0" else _NEAREST_PLACES.get(found[1].replace("-", " "))
         return None
 
     @cached_property
     def figures(self) -> int | None:
-        found = _FIGURES.search(self.request)
+        found = _FIGURES.search(self._request)
         return _count(found[1]) if found else None
 
     @property

@@ -41,7 +41,7 @@ def truth_of(text: str, question: Question) -> bool | None:
         return None
     if found := _OPENS_WITH_TRUTH.match(text):
         return _TRUTH.get(found[1].lower())
-    if (found := _POSSIBILITY.fullmatch(text)) and question.says(_ASKS_POSSIBILITY):
+    if "?" in question.text and (found := _POSSIBILITY.fullmatch(text)) and question.says(_ASKS_POSSIBILITY):
         return not found["no"]
     found = None if re.search(r"\b(?:whether|if)\b", text[-80:]) else _ENDS_WITH_TRUTH.search(text[-60:])
     return _TRUTH.get(found[2].lower()) != bool(found[1]) if found else None
