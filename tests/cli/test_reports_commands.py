@@ -80,6 +80,26 @@ def test_a_shard_with_no_item_is_not_needed(project):
         assert project.mathgate("merge", "reports").gates == ["met"]
 
 
+def test_no_selection_in_a_shard_passes_for_the_whole(project):
+    project.sums(1, "gates: ['accuracy >= 0.8']", name="small")
+    project.sums(6, "limit: 4\ngates: ['accuracy >= 0.8']")
+    options = ["specs", *project.replay(6), "--mg-shard"]
+    second = project.pytest(*options, "2/2")
+    for selection, message in {"sums": "left out small", "q0": "have 3 of the 4 cases"}.items():
+        first = project.pytest(*options, "1/2", "-k", selection)
+        assert ("left out all of small" in first.output) == (selection == "sums")
+        refused = project.mathgate("merge", first.path, second.path)
+        assert refused.code == 2 and message in refused.output
+
+
+def test_a_folder_of_shards_may_hold_a_failed_try_and_other_files(project):
+    project.sums(4, "gates: ['accuracy >= 0.8']")
+    project.write("reports/notes.json", "{}")
+    assert project.pytest("specs", *project.replay(1), "--mg-shard", "1/2").code == 10
+    assert [project.pytest("specs", *project.replay(4), "--mg-shard", f"{n}/2").code for n in (1, 2)] == [0, 0]
+    assert project.mathgate("merge", "reports").counts == {"correct": 4}
+
+
 def test_a_run_names_the_settings_that_it_did_not_use(project, serve):
     project.sums(1)
     idle = ["--data", "sum=copy.jsonl", "--judge-base-url", "http://127.0.0.1:1/v1", "--price", "openai/other=1,2"]

@@ -111,6 +111,13 @@ def test_replicas_share_the_work_and_survive_the_loss_of_one(project, serve):
     assert 15 <= len(second.calls) < 60
 
 
+def test_a_replica_that_no_longer_has_the_model_is_passed_over(project, serve):
+    well, emptied = serve(), serve(lambda call: doubles(call) if call.number < 3 else refuse(404))
+    project.sums(20)
+    done = project.pytest("specs", *well.options, "--mg-base-url", emptied.url, "--mg-concurrency", 1)
+    assert done.counts == {"correct": 20} and len(emptied.calls) > 3
+
+
 def test_each_model_can_have_its_own_server(project, serve):
     one, other = serve(), serve()
     project.sums(3)

@@ -65,6 +65,26 @@ def test_resume_after_errors_asks_only_for_those(project, serve):
     assert len(server.calls) == 6 and "no unfinished run" in done.output
 
 
+def test_resuming_a_part_keeps_the_replies_of_the_rest(project, serve):
+    server = serve(delay=0.1)
+    interrupted(project, server)
+    server.delay = 0
+    for selection in (["-k", "q59"], []):
+        assert project.pytest("specs", *server.options, "--mg-resume", *selection).code == 0
+    assert len(server.calls) <= 60 + 4 and not list(project.folder.rglob("*.sqlite"))
+
+
+def test_a_run_that_is_still_going_is_not_resumed(project, serve):
+    server = serve(delay=60)
+    project.sums(2)
+    with project.start("pytest", "specs", *server.options) as first:
+        server.wait_for(2)
+        server.delay = 0
+        second = project.pytest("specs", *server.options, "--mg-resume")
+        first.kill()
+    assert (second.code, len(server.calls)) == (0, 4) and "still going" in second.output
+
+
 @pytest.mark.parametrize("damage", ["overwritten", "cut short", "one digit"])
 def test_a_damaged_store_never_changes_a_verdict(project, serve, damage):
     server = serve(lambda call: "Working. " * 100 + doubles(call), delay=0.1)

@@ -134,6 +134,23 @@ def test_an_allowed_error_is_never_exceeded(load, gold, error, answer, is_right)
         ("d.csv", "question,choice1,choice2,answer\nq,x,y,y", "q\n(A) x\n(B) y", "B"),
         ("d.csv", f"question,A,B,C,answer\nq,{'x' * 300},y,z,C", f"q\n(A) {'x' * 300}\n(B) y\n(C) z", "C"),
         ("d.csv", "question,choices,answer\nq,['5' '7'],0", "q\n(A) 5\n(B) 7", "A"),
+        ("d.csv", "question,a,b,c,answer\nq,1,5,6,49", "q", "49"),
+        ("d.csv", "question,a,b,c,answer\nq,1,5,6,6", "q\n(A) 1\n(B) 5\n(C) 6", "C"),
+        ("d.jsonl", r'{"problem": "q", "solution": "\\boxed{5}\n#### Done"}', "q", r"\boxed{5}"),
+        ("d.jsonl", '{"question": "q", "choices": ["5", "7"], "answer": ["B"]}', "q\n(A) 5\n(B) 7", "B"),
+        ("d.csv", "question;A;B;C;answer\nq;2,5;3,5;4;2,5", "q\n(A) 2,5\n(B) 3,5\n(C) 4", "A"),
+        ("d.csv", "question,answer\nq,3 marbles", "q", "3 marbles"),
+        ("d.csv", 'answer,question\n5","two\nlines"', "two\nlines", '5"'),
+        ("d.jsonl", r'{"problem": "q", "solution": "\\boxed{2}", "correct": true}', "q", r"\boxed{2}"),
+        ("d.jsonl", '{"question": "q", "options": {"10": "9", "9": "7"}, "answer": "9"}', "q\n(A) 7\n(B) 9", "A"),
+        ("d.jsonl", '{"question": "q", "choices": ["5", "7", null], "answer": "7"}', "q\n(A) 5\n(B) 7", "B"),
+        (
+            "d.jsonl",
+            '{"question": "q", "choices": {"text": ["2", "4"], "label": ["1", "2"]}, "answerKey": "2"}',
+            "q\n(A) 2\n(B) 4",
+            "B",
+        ),
+        ("d.jsonl", '{"question": "q", "choices": [{"label": "x", "text": "5"}], "answer": "x"}', "q\n(A) 5", "A"),
         ("d.csv", "question,a,b,answer\nq,1,2,2", "q", "2"),
         ("d.csv", "question,final_answer\n" + r'''q,"['$\\nu$', ""f'""]"''', "q", r"$\nu$, f'"),
         ("d.csv", 'question,answer\nq,"[0, 1]"', "q", "[0, 1]"),
@@ -148,6 +165,20 @@ def test_an_allowed_error_is_never_exceeded(load, gold, error, answer, is_right)
 def test_the_whole_question_is_asked(load, name, text, asked, gold):
     (item,) = load(text, name).items
     assert (item.full_question, item.answer) == (asked, gold)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("d.csv", "question,a,b,c,answer\nq,1,5,6,1\nr,1,2,1,0", "could be positions among the columns a, b, c"),
+        ("d.csv", "question,A,B,C,answer\nq,2-Jan,1,2,A", "looks like a date"),
+        ("d.tsv", 'question\tanswer\n"Why\t1\nIs 5" long\t2\n', "d.tsv:2: a double quote is never closed"),
+        ("d.jsonl", '{"question": "q", "choices": [null, "5"], "answer": "5"}', "Give a list of texts"),
+    ],
+)
+def test_what_could_change_a_question_is_refused(load, name, text, message):
+    with pytest.raises(MathgateError, match=message):
+        load(text, name)
 
 
 def test_a_proof_does_not_stand_in_for_a_missing_answer(load):

@@ -78,7 +78,9 @@ def test_json_numbers_stay_text_and_lists_join(load):
         ("grader: mine\n" + ITEM, "no grader is registered as 'mine'"),
         ('items:\n  - question: Why\n    answer: "h\\nu"\n', "where \\nu was probably meant"),
         ('items:\n  - question: Why\n    answer: "2\\Pi"\n', "where \\Pi was probably meant"),
-        ("prompt: 'Solve {question}'\n" + ITEM, "spec.yaml:2: prompt: it would ask every item the same text"),
+        ("prompt: 'Solve {question}'\n" + ITEM, "spec.yaml:2: prompt: it would not ask the question"),
+        ("prompt: {system: 'No. {{ id }}', user: 'Solve it.'}\n" + ITEM, "it would not ask the question"),
+        ("prompt: '{{ question | indent }}'\n" + ITEM, "No filter named 'indent'. Leave that out."),
         ("items:\n  - {question: q, answer: 1,000}\n", "spec.yaml:3: inside {…} a comma ends a value"),
         ("items:\n  - question: q\n    answer: [0, 1)\n\n\n", "spec.yaml:4: not valid YAML"),
         ("dataset: {path: spec.yaml, fields: {answr: x}}\n", "Did you mean 'answer'?"),
@@ -129,11 +131,15 @@ def test_a_strangers_spec_has_no_powers(load, text):
         ("{% set a = [question] %}" + "{% set a = [a, a] %}" * 60 + "{{ a }}", "makes a value of more than"),
         ("{% set a = question %}" + "{% set a = a + a %}" * 15 + "{{ a.replace('', a) }}", "joins or replaces"),
         ("{% set a = question %}" + "{% set a = a + a %}" * 15 + "{{ a | join(a) }}", "joins or replaces"),
-        ("{% for a in question ~ 'abcdefg' %}" * 12 + "{% endfor %}" * 12, "loops make more than"),
+        ("{% for a in question ~ 'abcdefg' %}" * 12 + "{% endfor %}" * 12, "too much work"),
+        (
+            "{% set a = question %}" + "{% set a = a + a %}" * 14 + "{% for c in a %}{{ a | max }}{% endfor %}",
+            "much work",
+        ),
         ("{% macro m(a) %}{{ m(a) }}{% endmacro %}{{ m(question) }}", "no macro"),
         ("{{ " + "(" * 5000 + "question" + ")" * 5000 + " }}", "nested too deeply"),
     ],
-    ids=["text", "lists", "replace", "join", "loops", "macro", "nesting"],
+    ids=["text", "lists", "replace", "join", "loops", "filters", "macro", "nesting"],
 )
 def test_a_template_cannot_fill_memory(load, template, message):
     with pytest.raises(MathgateError, match=message):

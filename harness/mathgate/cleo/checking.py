@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from mathgate.cleo.equations import INTEGRAL
 from mathgate.cleo.hints import stated_values
-from mathgate.cleo.items import FORMULAS, ROLES
+from mathgate.cleo.items import FORMULAS
 from mathgate.cleo.posts import pieces_of
 from mathgate.cleo.values import Value, as_hinted, computed, shown, written
 from mathgate.files import Json
+from mathgate.kinds.cleo_rows import ROLES
 
 _LABELS = {
     "integral_latex": "The integral",

@@ -13,7 +13,6 @@ from mathgate.files import Json
 from mathgate.maths.reading import Elliptic
 from mathgate.specs.validation import at, validate
 
-ROLES = ("cleo", "accepted")
 FORMULAS = ("integral_latex", "cleo_reference_latex", "accepted_reference_latex")
 
 

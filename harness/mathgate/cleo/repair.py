@@ -6,12 +6,13 @@ from typing import Any
 
 from mathgate.cleo.checking import outcome_of
 from mathgate.cleo.equations import INTEGRAL
-from mathgate.cleo.items import FORMULAS, ROLES
+from mathgate.cleo.items import FORMULAS
 from mathgate.cleo.prompts import with_integral
 from mathgate.cleo.workers import say
 from mathgate.errors import MathgateError, clip, missing_extra
 from mathgate.files import Json
 from mathgate.grading.rubric import json_objects
+from mathgate.kinds.cleo_rows import ROLES
 
 _PROMPT = (
     "A program could not evaluate this LaTeX formula.\n\nFormula:\n{latex}\n\nError:\n{fault}\n\n"

@@ -8,12 +8,13 @@ from pathlib import Path
 import click
 
 from mathgate.cleo.checking import Precision, checked, outcome_of
-from mathgate.cleo.items import FORMULAS, ROLES, read_items
+from mathgate.cleo.items import FORMULAS, read_items
 from mathgate.cleo.overrides import Overrides, applied, read_overrides, undone, write_overrides
 from mathgate.cleo.posts import text_of
 from mathgate.cleo.store import refuse_shared_paths
 from mathgate.errors import MathgateError, clip, printable
 from mathgate.files import Json
+from mathgate.kinds.cleo_rows import ROLES
 
 Ask = Callable[[str, str], str]
 """Reads a line, given a prompt and a text to start from. Raises EOFError when there is no more."""

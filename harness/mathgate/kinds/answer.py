@@ -92,8 +92,8 @@ class AnswerKind(SolvingKind[AnswerSpec, AnswerItem]):
         user="{{ question }}\n\nReason step by step, and put your final answer in \\boxed{}."
     )
 
-    def recognised(self, rows: Iterable[DataRow]) -> Iterable[DataRow]:
-        return recognised(rows)
+    def recognised(self, rows: Iterable[DataRow], dataset: Dataset) -> Iterable[DataRow]:
+        return recognised(rows, dataset)
 
     def adapted(self, rows: Iterable[DataRow], dataset: Dataset) -> Iterable[DataRow]:
         return as_items(rows, dataset.first_choice)

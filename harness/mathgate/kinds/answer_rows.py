@@ -6,26 +6,35 @@ from itertools import cycle
 from typing import Any
 
 from mathgate.errors import MathgateError
-from mathgate.kinds.choices import lettered, with_choices_gathered
-from mathgate.specs.columns import ANSWER_COLUMNS
-from mathgate.specs.rows import DataRow, column_name
+from mathgate.kinds.choices import gather_choices, lettered
+from mathgate.specs.columns import ANSWER_COLUMNS, cell
+from mathgate.specs.rows import DataRow, column_name, named_cells
+from mathgate.specs.schema import Dataset
 
 CONTEXT_COLUMNS = ("context", "body", "passage", "instruction")
 """Where OlympiadBench, SVAMP, AGIEval and Alpaca keep the part of a problem that comes before its question."""
 _DECIMAL = r"\d{1,30}(?:\.\d{1,30})?(?:[eE][-+]?\d\d?)?"
 
 
-def recognised(rows: Iterable[DataRow]) -> Iterator[DataRow]:
-    for row in rows:
+def recognised(rows: Iterable[DataRow], dataset: Dataset) -> list[DataRow]:
+    names = [column_name(dataset.fields["answer"])] if "answer" in dataset.fields else ANSWER_COLUMNS
+
+    def answer_of(row: DataRow) -> Any:
+        cells = named_cells(row)
+        return next((value for name in names if (value := cell(cells, name)) is not None), None)
+
+    rows = list(rows)
+    for row in rows if "answer" not in dataset.fields else ():
         _refuse_proof(row)
-        yield with_choices_gathered(row)
+    gather_choices(rows, answer_of, dataset.first_choice)
+    return rows
 
 
 def _refuse_proof(row: DataRow) -> None:
     """Where the answer is null a worked solution stands in for it, but a proof has no value to grade by."""
     if None not in row.values.values():
         return
-    cells = {column_name(name): value for name, value in row.values.items()}
+    cells = named_cells(row)
     golds = {name: cells[name] for name in ANSWER_COLUMNS if name in cells}
     given = [name for name, value in golds.items() if value is not None]
     if len(golds) > 1 and given == ["solution"] and not re.search(r"\\boxed|\\fbox|####", str(golds["solution"])):
@@ -38,12 +47,19 @@ def _refuse_proof(row: DataRow) -> None:
 def as_items(rows: Iterable[DataRow], first_choice: int | None) -> Iterator[DataRow]:
     for row in lettered(rows, first_choice):
         item = row.values
-        if isinstance(item["answer"], str) and (marked := re.search(r"#### *([^\n#]+)\s*\Z", item["answer"])):
-            item["answer"] = marked[1]
+        item["answer"] = _marked(item["answer"]) if isinstance(item["answer"], str) else item["answer"]
         item["question"] = _question(item.pop("context", None), item["question"])
         if tolerance := _allowed_error(item):
             item["tolerance"] = tolerance
         yield row
+
+
+def _marked(solution: str) -> str:
+    """What follows GSM8K's mark. After a box, the same mark is a Markdown heading."""
+    marked = re.search(r"#### *([^\n#]+)\s*\Z", solution)
+    if marked and "\\boxed" in solution[: marked.start()] and not re.search(r"\d", marked[1]):
+        return solution[: marked.start()]
+    return marked[1] if marked else solution
 
 
 def _question(context: Any, question: Any) -> Any:

@@ -89,7 +89,7 @@ class Kind(ABC, Generic[S, I]):
     def check(self, suite: Suite[S], where: str) -> None:
         """Raises MathgateError for a fault of the spec that its schema cannot see."""
 
-    def recognised(self, rows: Iterable[DataRow]) -> Iterable[DataRow]:
+    def recognised(self, rows: Iterable[DataRow], dataset: Dataset) -> Iterable[DataRow]:
         """A data set's rows as they were read, with any layout that the kind knows put into the usual columns."""
         return rows
 

@@ -1,6 +1,6 @@
-"""Multiple choices as data sets publish them: in a list or a mapping, and answered by letter, text or position."""
+"""Multiple choices as data sets publish them: in a list, a mapping or columns, answered by label, text or position."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import product, takewhile
 from string import ascii_uppercase as LETTERS
@@ -10,19 +10,21 @@ from mathgate.errors import MathgateError, clip
 from mathgate.specs.arrow import Numeral
 from mathgate.specs.rows import DataRow, column_name
 
+_SET_FIRST_CHOICE = "Set `first_choice` to 0 or 1 under `dataset` in a spec"
+
 
 def with_choices_listed(question: str, choices: list[str]) -> str:
     return "\n".join([question, *(f"({letter}) {text}" for letter, text in zip(LETTERS, choices, strict=False))])
 
 
-def with_choices_gathered(row: DataRow) -> DataRow:
-    """The row with its columns A, B, C, or `Option A`, or `choice1` and so on, as one list."""
-    if columns := _choice_columns(tuple(row.values)):
-        choices = [row.values.pop(column) for column in columns]
-        while choices and choices[-1] in ("", None):
-            choices.pop()
-        row.values["choices"] = choices
-    return row
+def gather_choices(rows: list[DataRow], answer_of: Callable[[DataRow], Any], first_choice: int | None) -> None:
+    """Makes one list of each row's columns A, B, C, or `Option A`, or `choice1` and so on."""
+    found = [(row, columns) for row in rows if (columns := _choice_columns(tuple(row.values)))]
+    bare = [(row, columns) for row, columns in found if len(columns[0].strip()) == 1]
+    if bare and first_choice is None and not _are_choices(bare, answer_of):
+        found = [(row, columns) for row, columns in found if len(columns[0].strip()) > 1]
+    for row, columns in found:
+        row.values["choices"] = [row.values.pop(column) for column in columns]
 
 
 @lru_cache(maxsize=64)
@@ -30,12 +32,28 @@ def _choice_columns(headers: tuple[str, ...]) -> list[str]:
     names = {column_name(header).replace("_", ""): header for header in headers}
     if names.keys() & {"choices", "options"}:
         return []
-    for prefix, labels in product(("option", "choice", "op", ""), (LETTERS.lower(), "0123456789", "123456789")):
-        run = list(takewhile(names.__contains__, (prefix + label for label in labels)))
-        # Two columns named a and b, or any that are only numbered, are more likely a problem's own numbers.
-        if len(run) >= (2 if prefix else 3) and (prefix or labels.isalpha()):
+    for prefix, labels in [*product(("option", "choice"), (LETTERS, "0123456789", "123456789")), ("", LETTERS)]:
+        run = list(takewhile(names.__contains__, (prefix + label for label in labels.lower())))
+        if len(run) >= (2 if prefix else 3):
             return [names[name] for name in run]
     return []
+
+
+def _are_choices(rows: list[tuple[DataRow, list[str]]], answer_of: Callable[[DataRow], Any]) -> bool:
+    """Columns named a, b and c may be a problem's own numbers. Only the answers can tell."""
+    answers = [(str(answer_of(row)), [str(row.values[column]) for column in columns]) for row, columns in rows]
+    if any(answer.strip("(). ").upper() in set(LETTERS[: len(texts)]) for answer, texts in answers):
+        return True
+    if _are_positions(answers):
+        raise MathgateError(
+            f"{rows[0][0].where}: the answers could be positions among the columns {', '.join(rows[0][1])}. "
+            f"{_SET_FIRST_CHOICE} if they are, and rename those columns if not."
+        )
+    return all(answer in texts for answer, texts in answers)
+
+
+def _are_positions(answers: list[tuple[str, list[str]]]) -> bool:
+    return all(answer.isdecimal() and int(answer[:9]) <= len(choices) for answer, choices in answers)
 
 
 def lettered(rows: Iterable[DataRow], first_choice: int | None) -> list[DataRow]:
@@ -43,14 +61,13 @@ def lettered(rows: Iterable[DataRow], first_choice: int | None) -> list[DataRow]
     rows = list(rows)
     # A number beside choices that are texts is a position, even where it spells one of them.
     are_typed = any(_is_typed_position(row.values) for row in rows)
-    multiple = [row for row in rows if _normalise(row)]
-    answers = [(str(row.values["answer"]).strip(), row.values["choices"]) for row in multiple]
-    are_positions = all(answer.isdecimal() and int(answer) <= len(choices) for answer, choices in answers)
+    unlabelled = [row for row in rows if "choices" in row.values and not _normalise(row)]
+    answers = [(str(row.values["answer"]).strip(), row.values["choices"]) for row in unlabelled]
     are_texts = not are_typed and all(answer in choices for answer, choices in answers)
-    if are_positions and first_choice is None and not are_texts:
-        first_choice = _first_choice(multiple[0].where, answers)
-    for row, (answer, choices) in zip(multiple, answers, strict=True):
-        position = int(answer) - first_choice if first_choice is not None and answer.isdecimal() else None
+    if answers and _are_positions(answers) and first_choice is None and not are_texts:
+        first_choice = _first_choice(unlabelled[0].where, answers)
+    for row, (answer, choices) in zip(unlabelled, answers, strict=True):
+        position = int(answer[:9]) - first_choice if first_choice is not None and answer.isdecimal() else None
         row.values["answer"] = _letter(row.where, answer, choices, position)
     return rows
 
@@ -62,21 +79,42 @@ def _is_typed_position(item: dict[str, Any]) -> bool:
 
 
 def _normalise(row: DataRow) -> bool:
-    choices: Any = row.values.get("choices")
-    if isinstance(choices, dict):
-        choices = choices["text"] if "text" in choices else [choices[label] for label in sorted(choices)]
-    if choices is None:
-        return False
-    if not isinstance(choices, list) or len(choices) > len(LETTERS):
+    """Makes the choices a list of texts. Returns whether the answer was one of their labels, and is now a letter."""
+    labels, choices = _labelled(row.values["choices"])
+    while isinstance(choices, list) and choices and choices[-1] in ("", None):
+        choices.pop()
+    if not (isinstance(choices, list) and 0 < len(choices) <= len(LETTERS) and all(map(_is_plain, choices))):
         raise MathgateError(
-            f"{row.where}: choices: found {clip(repr(choices))}. Give a list, or columns A, B, C and so on."
+            f"{row.where}: choices: found {clip(repr(row.values['choices']))}. "
+            "Give a list of texts, or columns A, B, C and so on."
         )
     texts = [str(choice).strip() for choice in choices]
     for label in ("({})", "{})", "{}.", "{}:"):
         if all(text.upper().startswith(label.format(letter)) for letter, text in zip(LETTERS, texts, strict=False)):
             texts = [text[len(label) - 1 :].strip() for text in texts]
     row.values["choices"] = texts
+    if isinstance(row.values["answer"], list):
+        row.values["answer"] = ", ".join(map(str, row.values["answer"]))
+    if (answer := str(row.values["answer"]).strip()) not in labels[: len(texts)]:
+        return False
+    row.values["answer"] = LETTERS[labels.index(answer)]
     return True
+
+
+def _is_plain(choice: Any) -> bool:
+    return isinstance(choice, str | bool)
+
+
+def _labelled(choices: Any) -> tuple[list[str], Any]:
+    """The labels that the data gives its choices, if any, and the choices."""
+    if isinstance(choices, list) and all(isinstance(choice, dict) for choice in choices):
+        return [str(choice.get("label")) for choice in choices], [choice.get("text", choice) for choice in choices]
+    if not isinstance(choices, dict):
+        return [], choices
+    if "text" in choices:
+        return list(map(str, choices.get("label") or ())), choices["text"]
+    labels = sorted(choices, key=lambda label: (len(label), label))
+    return labels, [choices[label] for label in labels]
 
 
 def _first_choice(where: str, answers: list[tuple[str, list[str]]]) -> int:
@@ -85,7 +123,7 @@ def _first_choice(where: str, answers: list[tuple[str, list[str]]]) -> int:
     if from_zero == from_one:
         raise MathgateError(
             f"{where}: the answers are positions among the choices, and could count from 0 or from 1. "
-            "Set `first_choice` to 0 or 1 under `dataset` in a spec."
+            f"{_SET_FIRST_CHOICE}."
         )
     return int(from_one)
 

@@ -8,7 +8,7 @@ from mathgate.specs.rows import DataRow
 
 LEFT_OUT = "unscorable_rows"
 """The key of each item's metadata that counts the rows left out, so that reports can say so."""
-_ROLES = ("cleo", "accepted")
+ROLES = ("cleo", "accepted")
 _KEPT = ("question_url", "question_author", "content_license_question", "snapshot_date", "question_states_answer")
 
 
@@ -18,7 +18,7 @@ def is_scorable(item: Mapping[str, Any]) -> bool:
 
 def references(item: Mapping[str, Any]) -> list[str]:
     """What answers can be compared with, best first: closed forms, then decimals. None is known to be wrong."""
-    roles = sorted(_ROLES, key=lambda role: float(item.get(f"numeric_delta_{role}") or "inf"))
+    roles = sorted(ROLES, key=lambda role: float(item.get(f"numeric_delta_{role}") or "inf"))
     if agreed := [role for role in roles if item.get(f"{role}_reference_digits_agreed")]:
         roles = agreed
     # One convention serves the integral and its answer, so a closed form in the other goes by its value.

@@ -17,7 +17,7 @@ from mathgate.kinds.solving import OUTCOME_OF, Referral, SolvingKind, SolvingSpe
 from mathgate.specs.columns import ID_COLUMNS, QUESTION_COLUMNS
 from mathgate.specs.prompt import Prompt
 from mathgate.specs.rows import DataRow
-from mathgate.specs.schema import Gold, Item, Maths
+from mathgate.specs.schema import Dataset, Gold, Item, Maths
 from mathgate.specs.settings import Listed
 
 Track = Literal["full_question", "integral_only"]
@@ -79,7 +79,7 @@ class IntegralKind(SolvingKind[IntegralSpec, IntegralItem]):
     facets = ("track",)
     default_prompt = Prompt.model_construct(system=SYSTEM_MESSAGE, user="{{ question }}\n\n{{ answer_format }}")
 
-    def recognised(self, rows: Iterable[DataRow]) -> Iterable[DataRow]:
+    def recognised(self, rows: Iterable[DataRow], dataset: Dataset) -> Iterable[DataRow]:
         return cleo_rows.recognised(rows)
 
     def expand(self, spec: IntegralSpec, item: IntegralItem) -> list[IntegralItem]:

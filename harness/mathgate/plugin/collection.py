@@ -43,6 +43,8 @@ class SpecFile(pytest.File):
         if loaded.skipped:
             line = f"{loaded.suite.path} is skipped: {loaded.skipped}"
             yield SkippedSuite.from_parent(self, name=loaded.suite.name, line=line)
+        else:
+            hooks.suites.append(loaded.suite.name)
         marks = {tag: self._mark(tag) for tag in {tag for item in loaded.items for tag in item.tags}}
         for case in loaded.cases:
             item = CaseItem.from_parent(self, name=_case_name(case), case=case)
@@ -106,6 +108,7 @@ class CaseHooks:
 
     def __init__(self) -> None:
         self.refusals: list[str] = []
+        self.suites: list[str] = []
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_finish(self, session: pytest.Session) -> None:
@@ -114,7 +117,8 @@ class CaseHooks:
         skipped = [item.line for item in session.items if isinstance(item, SkippedSuite)]
         if config.getoption("collectonly") or not (items or skipped or self.refusals):
             return
-        plan = Plan([item.case for item in items], [item.nodeid for item in items], skipped, self.refusals)
+        left_out = sorted({*self.suites} - {item.case.suite.name for item in items})
+        plan = Plan([item.case for item in items], [item.nodeid for item in items], skipped, self.refusals, left_out)
         config.stash[LINK].send_plan(plan)
         # xdist runs the other tests despite a collection error, and no request may be made for a run with a bad spec.
         if self.refusals or any(item.case.suite.spec.dry_run for item in items):

@@ -18,7 +18,7 @@ from mathgate.plugin.gate_tests import report_gates
 from mathgate.plugin.hosts import outlive_lost_hosts
 from mathgate.plugin.options import settings_without_spec
 from mathgate.plugin.progress import Progress
-from mathgate.reports.summary import Line, summary_lines
+from mathgate.reports.summary import Line, figure_lines, summary_lines
 from mathgate.reports.verdict import PASSED, UNMEASURED, WORSE
 from mathgate.run.dispatcher import Dispatcher
 from mathgate.run.estimate import estimate_lines
@@ -165,8 +165,10 @@ class Controller:
         report = run.report()
         try:
             run.write(report)
-        finally:
-            self._lines += summary_lines(report, run.paths)
+        except MathgateError:
+            self._lines += figure_lines(report)
+            raise
+        self._lines += summary_lines(report, run.paths)
         self._exit_code = report.verdict.exit_code
         report_gates(session, report, run.dispatcher.stopped)
 

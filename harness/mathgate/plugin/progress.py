@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from mathgate.kinds.measures import Row
+from mathgate.kinds.measures import UNGRADED, Row
 from mathgate.run.plan import Plan
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ class Progress:
         self._terminal: Any = config.pluginmanager.get_plugin("terminalreporter")
         self._successes = {suite.name: suite.kind.outcomes[0] for suite in plan.suites}
         self._total = len(plan.cases)
-        self._done = self._right = 0
+        self._done = self._right = self._ungraded = 0
         self._started = time.monotonic()
         self._next_line = self._started
         self._bar: Bar | None = None
@@ -50,6 +50,7 @@ class Progress:
     def advance(self, row: Row) -> None:
         self._done += 1
         self._right += row["outcome"] == self._successes[row["suite"]]
+        self._ungraded += row["outcome"] in UNGRADED
         if self._bar:
             self._bar.update(self._task, completed=self._done, description=self._state())
 
@@ -61,6 +62,7 @@ class Progress:
 
     def _state(self) -> str:
         state = f"{self._done}/{self._total} cases, {self._right / self._done:.1%} right so far"
+        state += f", {self._ungraded} ungraded" if self._ungraded else ""
         if self._done == 1:
             return state  # the first reply's wait includes loading, and says little about the rest
         left = (time.monotonic() - self._started) / self._done * (self._total - self._done)

@@ -14,6 +14,13 @@ _COLOURS = {"met": "green", "missed": "red", "undecided": "yellow", 0: "green", 
 
 
 def summary_lines(report: Report, paths: Sequence[Path]) -> Iterator[Line]:
+    yield from figure_lines(report)
+    yield str(report.verdict), _COLOURS[report.verdict.exit_code]
+    for index, path in enumerate(paths):
+        yield f"{'' if index else 'Reports:':9}{path}", None
+
+
+def figure_lines(report: Report) -> Iterator[Line]:
     for result in (result for result in report.results if result.rows):
         headline = result.suite.kind.headline
         cost = f"; cost {amount(result.metrics['cost'].value)}" if "cost" in result.metrics else ""
@@ -23,9 +30,6 @@ def summary_lines(report: Report, paths: Sequence[Path]) -> Iterator[Line]:
                 yield f"  gate {decision.gate.text}: {decision.status}; {decision.detail}", _COLOURS[decision.status]
     yield from ((comparison_line(comparison), None) for comparison in report.comparisons)
     yield from ((note, "yellow") for note in report.notes)
-    yield str(report.verdict), _COLOURS[report.verdict.exit_code]
-    for index, path in enumerate(paths):
-        yield f"{'' if index else 'Reports:':9}{path}", None
 
 
 def comparison_line(one: Comparison) -> str:

@@ -1,5 +1,6 @@
 """Joins the shards of a run."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -11,6 +12,24 @@ from mathgate.kinds.base import AnySuite
 from mathgate.reports.stored import StoredReport
 from mathgate.run.again import Written, written_again
 from mathgate.run.plan import INCIDENTAL_SETTINGS
+from mathgate.specs.trust import URL_SETTINGS
+
+_STAMP = re.compile(r"-\d{8}T\d{6}Z$")
+
+
+def shards_in(folder: Path) -> list[StoredReport]:
+    """Without other files, whole runs, and a shard's unfinished report where it was then resumed."""
+    paths = [path for path in folder.rglob("*.json") if path.with_suffix(".jsonl").exists() or _STAMP.search(path.stem)]
+    reports = sorted(map(StoredReport, sorted(paths)), key=lambda report: report.data["provenance"]["finished"])
+    shards = [report for report in reports if report.suites[0].spec.shard]
+    latest = {report.suites[0].spec.shard: report for report in shards}
+    if not shards:
+        raise MathgateError(f"{folder}: holds no .json report of a shard. Name reports made with --mg-shard.")
+    return [report for report in shards if report in latest.values() or _is_finished(report)]
+
+
+def _is_finished(report: StoredReport) -> bool:
+    return all(len(one["cases"]) == one["planned"] and not one["counts"]["error"] for one in report.data["results"])
 
 
 def merge(reports: Sequence[StoredReport], options: Mapping[str, Any]) -> Written:
@@ -34,8 +53,11 @@ def merge(reports: Sequence[StoredReport], options: Mapping[str, Any]) -> Writte
         raise MathgateError(f"Found the shards {', '.join(shards)}, which split the run in different ways. Use one N.")
     count = counts.pop()
     missing = [f"{index}/{count}" for index in range(1, count + 1) if f"{index}/{count}" not in shards]
+    for report in reports:
+        if left_out := report.data["provenance"].get("left_out"):
+            raise MathgateError(f"{report.path}: left out {', '.join(left_out)}. Run every shard without -k or -m.")
     for suite in suites.values():
-        _refuse_partial(suite, sum(planned[suite.name, system] for system in suite.systems), missing)
+        _refuse_partial(suite, [one for report in reports for one in report.data["results"]], missing)
         suite.spec = suite.spec.model_copy(update={"shard": None})
     history = {
         "started": min(report.data["provenance"]["started"] for report in reports),
@@ -46,13 +68,16 @@ def merge(reports: Sequence[StoredReport], options: Mapping[str, Any]) -> Writte
     return written_again(list(suites.values()), records, planned, history, options)
 
 
-def _refuse_partial(suite: AnySuite, covered: int, missing: list[str]) -> None:
+def _refuse_partial(suite: AnySuite, results: list[Json], missing: list[str]) -> None:
     """A shard with no case writes no report, so it may be missing."""
+    own = [result for result in results if result["suite"] == suite.name]
+    covered = sum(result["planned"] for result in own)
+    ids = {case[0] for result in own for case in result["cases"]}
     if covered < suite.size and missing:
         raise MathgateError(
             f"Missing shards: {', '.join(missing)}. Gates are decided on the whole, so add their reports."
         )
-    if covered < suite.size and not suite.spec.limit:
+    if covered < suite.size and not (suite.spec.limit and len(ids) >= suite.spec.limit):
         raise MathgateError(
             f"The shards have {covered} of the {suite.size} cases of {suite.name}, so one of them left some out. "
             "Run every shard on the same specs, without -k or -m."
@@ -66,7 +91,7 @@ def _version(report: StoredReport) -> str:
 def _refuse_unlike(report: StoredReport, suite: AnySuite, first: AnySuite) -> None:
     def traits(one: AnySuite) -> Json:
         # Each job of a CI matrix may have its own copy of a server.
-        aside = {*INCIDENTAL_SETTINGS - {"gate"}, "shard", "base_url", "judge_base_url", "system", "device"}
+        aside = {*INCIDENTAL_SETTINGS - {"gate"}, *URL_SETTINGS, "shard", "device"}
         return {"systems": one.systems, "items": one.items_sha256, **one.spec.model_dump(exclude=aside)}
 
     ours, theirs = traits(suite), traits(first)

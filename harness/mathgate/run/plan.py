@@ -26,6 +26,8 @@ class Plan:
     """A line for each suite that cannot run."""
     refusals: list[str] = field(default_factory=list)
     """Why specs were refused. With any, nothing is asked."""
+    left_out: list[str] = field(default_factory=list)
+    """The names of suites of which no case was selected."""
 
     @cached_property
     def suites(self) -> list[AnySuite]:
@@ -60,7 +62,7 @@ class Plan:
             if id(case.item) not in items:
                 items[id(case.item)] = len(items), suites[case.suite], case.item.model_dump(exclude_defaults=True)
             cases.append([items[id(case.item)][0], case.system, case.sample, case.position])
-        rest = [self.node_ids, self.skipped, self.refusals]
+        rest = [self.node_ids, self.skipped, self.refusals, self.left_out]
         return json.dumps([[suite_data(suite) for suite in suites], list(items.values()), cases, rest])
 
     @classmethod

@@ -80,7 +80,11 @@ class Run:
             notes.append(f"Resumed: {reused} stored replies were used.")
         if self.dispatcher.stopped:
             notes.append(f"Stopped: {self.dispatcher.stopped} Then add --mg-resume to go on.")
-        return build_report(self.ledger, self.plan.counts(), self._baselines, {"started": self._started}, notes)
+        history: Json = {"started": self._started}
+        if left_out := self.plan.left_out:
+            history["left_out"] = left_out
+            notes.append(f"The selection left out all of {', '.join(left_out)}, so no gate there was decided.")
+        return build_report(self.ledger, self.plan.counts(), self._baselines, history, notes)
 
     def write(self, report: Report) -> None:
         if len(self.ledger):
@@ -89,7 +93,10 @@ class Run:
     def close(self) -> int:
         """Returns how many replies are kept for a later run to resume from."""
         is_finished = bool(self.paths) and len(self.ledger) == len(self.plan.cases) and not self._has_failed_calls
-        kept = 0 if is_finished else self._store.count()
+        # A part of a run, such as -k or --lf selects, must not throw away what is stored for the rest.
+        is_part = len(self.plan.cases) < sum(suite.size for suite in self.plan.suites)
+        holds_more = is_part and self._store.earlier > self.dispatcher.caller.reused
+        kept = 0 if is_finished and not holds_more else self._store.count()
         self._store.close(keep=kept > 0)
         self.ledger.close()
         return kept

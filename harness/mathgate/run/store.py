@@ -31,7 +31,8 @@ class Store:
             self._lock.release()
             raise
         self._count = int(self._database.execute("SELECT count(*) FROM replies").fetchone()[0])
-        self._has_earlier_replies = self._count > 0
+        self.earlier = self._count
+        """How many replies it held when it was opened."""
 
     def _opened(self) -> sqlite3.Connection:
         try:
@@ -56,7 +57,7 @@ class Store:
         return self._count
 
     def get(self, key: str) -> Json | None:
-        if not self._has_earlier_replies:
+        if not self.earlier:
             return None
         query = "SELECT CAST(value AS BLOB), checksum FROM replies WHERE key = ?"
         try:
@@ -97,13 +98,16 @@ def open_store(report_dir: Path, fingerprint: str, resume: bool) -> Store:
     folder = report_dir / FOLDER
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for path in sorted(folder.glob(f"{fingerprint}-*.sqlite"), reverse=True) if resume else ():
+        unfinished = sorted(folder.glob(f"{fingerprint}-*.sqlite"), reverse=True) if resume else []
+        for path in unfinished:
             with suppress(Timeout):
                 return Store(path)
         store = Store(folder / f"{fingerprint}-{time.time_ns()}-{secrets.token_hex(3)}.sqlite")
     except (OSError, sqlite3.Error) as error:
         raise unwritable(report_dir, error) from error
-    if resume:
+    if unfinished:
+        store.notes.append("The run to resume was still going in another process, so all was asked afresh.")
+    elif resume:
         store.notes.append(
             "There was no unfinished run of these specs and settings to resume, so all was asked afresh."
         )

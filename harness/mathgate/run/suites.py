@@ -135,7 +135,7 @@ def _entries(suite: AnySuite, document: Document) -> Iterator[Entry]:
             folder = Path()
     columns = with_mapping(kind.columns, dataset.fields, document.locate(["dataset", "fields"]))
     rows = dataset_rows(dataset, folder, spec.download, lambda names: covers(names, columns, kind.needed_columns))
-    for row in kind.adapted(mapped(kind.recognised(rows), columns, kind.needed_columns), dataset):
+    for row in kind.adapted(mapped(kind.recognised(rows, dataset), columns, kind.needed_columns), dataset):
         yield row.values, at(row.where)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from mathgate.errors import MathgateError, clip, suggestion
-from mathgate.specs.rows import DataRow, column_name
+from mathgate.specs.rows import DataRow, column_name, named_cells
 
 Columns = Mapping[str, Sequence[str]]
 """For each key of an item, the columns that may hold it, best first."""
@@ -14,13 +14,16 @@ ID_COLUMNS = ("id", "item_id", "unique_id", "problem_id", "question_id", "uid", 
 QUESTION_COLUMNS = ("question", "problem", "prompt", "input", "query", "problem_statement")
 ANSWER_COLUMNS = (
     *("final_answer", "answer", "gold.value", "gold", "gold_answer", "expected_answer", "correct_answer", "answerkey"),
-    *("ground_truth", "target", "answers", "expected", "reference", "correct"),
-    *("reward_model.ground_truth", "solution", "label"),
+    *("ground_truth", "target", "answers", "expected", "reward_model.ground_truth", "solution"),
+    *("reference", "correct", "label"),  # last, since they often mean something else
 )
 _LONGEST_METADATA = 200
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _QUOTED_LIST = re.compile(rf"\[(?:(?:{_QUOTED})[,\s]*+)++\]")
-_MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
+_MONTH = (
+    r"(?:jan(?:uary?|v)?|f[eé][bv](?:ruary?|r)?|m[aä]r(?:ch|z)?|mrz|a[bpv]r(?:il)?|ma[iy]|ju[nl][eiy]?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|o[ck]t(?:ober)?|(?:nov|d[eé][cz])(?:ember)?)\.?"
+)
 _SPREADSHEET_DAMAGE = (
     (
         re.compile(
@@ -49,7 +52,7 @@ def covers(names: set[str], columns: Columns, needed: Iterable[str]) -> bool:
 def mapped(rows: Iterable[DataRow], columns: Columns, needed: Sequence[str]) -> Iterator[DataRow]:
     """Each row under an item's keys. Its other short cells become the item's metadata."""
     for row in rows:
-        cells = {column_name(name): value for name, value in row.values.items()}
+        cells = named_cells(row)
         values: dict[str, Any] = {}
         for key, candidates in columns.items():
             # A blank cell must not let a lesser column stand in: that would silently change what is graded.
@@ -72,8 +75,10 @@ def _read_table_cells(row: DataRow, values: dict[str, Any]) -> None:
         values[key] = _listed(values[key]) if isinstance(values[key], str) else values[key]
     if isinstance(values.get("answer"), str):
         _refuse_damage(row.where, values["answer"])
-        if row.delimiter == ";":
+        if row.delimiter == ";" and "choices" not in values:
             values["answer"] = _with_decimal_point(row.where, values["answer"])
+    for choice in values["choices"] if isinstance(values.get("choices"), list) else ():
+        _refuse_damage(row.where, choice)
     if isinstance(values.get("tags"), str):
         values["tags"] = [tag for tag in re.split(r"\s*[,;|]\s*", values["tags"]) if tag]
 

@@ -11,7 +11,7 @@ from typing import Any
 from mathgate.errors import MathgateError, clip
 from mathgate.files import MAX_FILE_BYTES, read_text
 from mathgate.specs.columns import ID_COLUMNS, QUESTION_COLUMNS, cell, covers
-from mathgate.specs.rows import DataRow, column_name, read_rows
+from mathgate.specs.rows import DataRow, column_name, named_cells, read_rows
 
 _COLUMNS = {
     "id": ID_COLUMNS,
@@ -86,7 +86,7 @@ def _verdicts(marks: Mapping[str, Any]) -> dict[str, bool]:
 
 
 def _from_row(row: DataRow, number: int, columns: Mapping[str, tuple[str, ...]]) -> Output:
-    cells = {column_name(name): value for name, value in row.values.items()}
+    cells = named_cells(row)
     names: dict[str, str] = {}
     for key, candidates in columns.items():
         present = (name for name in candidates if name in cells or cell(cells, name) is not None)

@@ -1,10 +1,11 @@
 """Prompt templates, and the messages that they make."""
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Annotated, Any
 
-from jinja2 import TemplateSyntaxError
+from jinja2 import TemplateAssertionError, TemplateSyntaxError
 from pydantic import AfterValidator, model_validator
 
 from mathgate.errors import MathgateError
@@ -17,6 +18,10 @@ _compiled = lru_cache(maxsize=256)(sandbox.compiled)
 def _template(source: str) -> str:
     try:
         _compiled(source)
+    except TemplateAssertionError as error:
+        raise ValueError(
+            f"line {error.lineno} of the template cannot be used: {error.message} Leave that out."
+        ) from None
     except TemplateSyntaxError as error:
         raise ValueError(
             f"line {error.lineno} of the template is not valid Jinja ({error.message}). "
@@ -59,8 +64,9 @@ class Prompt(Strict):
 
     @model_validator(mode="after")
     def _asks_the_question(self) -> "Prompt":
-        if self.user and not sandbox.uses_values(f"{self.system or ''}{self.user}"):
-            raise ValueError("it would ask every item the same text. Write {{ question }}, with two braces, in it.")
+        names = sandbox.names_in(f"{self.system or ''}{self.user}") - {"id", "tags", "answer_format"}
+        if self.user and (not names or re.search(r"(?<![{\w])\{question\}(?!\})", self.user)):
+            raise ValueError("it would not ask the question. Write {{ question }}, with two braces, in it.")
         return self
 
     def messages(self, values: Mapping[str, Any], default: "Prompt") -> list[dict[str, Any]]:

@@ -47,6 +47,10 @@ def column_name(header: str) -> str:
     return re.sub(r"[\s_-]+", "_", header.strip().lower())
 
 
+def named_cells(row: DataRow) -> Json:
+    return {column_name(header): value for header, value in row.values.items()}
+
+
 def read_rows(path: Path, is_header: Callable[[set[str]], bool] = lambda names: len(names) > 1) -> Iterator[DataRow]:
     """Every row that is not blank. `is_header` tells a table's header from any titles above it."""
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
@@ -124,22 +128,27 @@ def _wrapped_list(path: Path, value: dict[str, Any]) -> Any:
 def _table_rows(path: Path, text: str, is_header: Callable[[set[str]], bool]) -> Iterator[DataRow]:
     csv.field_size_limit(MAX_FILE_BYTES)
     delimiter, header_at = _find_header(path, text, is_header)
-    reader = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True)
+    taken: list[str] = []
+    reader = csv.reader(_lines(text, taken), delimiter=delimiter, skipinitialspace=True)
     header = [cell.strip() for cell in next(islice(reader, header_at, None))]
     names = [column_name(cell) for cell in header if cell]
     if repeated := next((name for name in names if names.count(name) > 1), None):
         raise MathgateError(f"{path}:{reader.line_num}: two columns are named {repeated!r}. Rename one.")
     width = max(index for index, cell in enumerate(header) if cell) + 1
     line = reader.line_num + 1
+    taken.clear()
     for raw in reader:
         cells = [cell.strip() for cell in raw]
+        if len(taken) > 1 and not _is_well_quoted("".join(taken), delimiter):
+            raise MathgateError(
+                f"{path}:{line}: a double quote is never closed, so later rows are lost. Close it. In a quoted cell, "
+                "write each quote twice."
+            )
         if any(cells[width:]):
             raise MathgateError(
                 f"{path}:{line}: found {len(cells)} cells under {width} columns. "
                 f"Put double quotes around a cell that contains {delimiter!r}."
             )
-        if reader.line_num > line and "\n" in raw[-1] and text.count('"') % 2:
-            raise MathgateError(f"{path}:{line}: a double quote is never closed, so later rows are lost. Close it.")
         if any(cells) and cells != header:
             yield DataRow(
                 f"{path}:{line}",
@@ -147,17 +156,26 @@ def _table_rows(path: Path, text: str, is_header: Callable[[set[str]], bool]) ->
                 delimiter,
             )
         line = reader.line_num + 1
+        taken.clear()
 
 
-def _lines(text: str) -> Iterator[str]:
-    """StringIO would copy the text, at four bytes a character."""
-    return (line[0] for line in re.finditer(r".*\n|.+", text))
+def _lines(text: str, taken: list[str]) -> Iterator[str]:
+    """Adds each line to `taken`. StringIO would copy the text, at four bytes a character."""
+    for line in re.finditer(r".*\n|.+", text):
+        taken.append(line[0])
+        yield line[0]
+
+
+def _is_well_quoted(record: str, delimiter: str) -> bool:
+    """csv reads on from a stray quote to the next, whatever follows that. Its strict mode would refuse a space."""
+    cell = rf' *+(?:"(?:[^"]++|"")*+" *+|(?!")[^{delimiter}\n]*+)'
+    return re.fullmatch(rf"{cell}(?:[{delimiter}]{cell})*+\n?", record) is not None
 
 
 def _find_header(path: Path, text: str, is_header: Callable[[set[str]], bool]) -> tuple[str, int]:
     start = text[:_HEAD]
     for delimiter in _DELIMITERS:
-        rows = islice(csv.reader(_lines(start), delimiter=delimiter, skipinitialspace=True), _TITLE_ROWS)
+        rows = islice(csv.reader(_lines(start, []), delimiter=delimiter, skipinitialspace=True), _TITLE_ROWS)
         for index, cells in enumerate(rows):
             if is_header({column_name(cell) for cell in cells} - {""}):
                 return delimiter, index

@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import wraps
 from typing import Any
 
-from jinja2 import StrictUndefined, Template, TemplateSyntaxError, nodes, pass_context
+from jinja2 import StrictUndefined, Template, TemplateAssertionError, nodes, pass_context
 from jinja2.exceptions import SecurityError
-from jinja2.runtime import Context
+from jinja2.runtime import Context, LoopContext
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
 MAX_CHARACTERS = 2_000_000
-_MOST_TURNS = 100_000
+_MOST_WORK = 10 * MAX_CHARACTERS
+_WORK_A_TURN = 200
 _MOST_PAIRS = 10**8
 # A short argument can make these give any amount of text.
 _PADDING = (
@@ -21,7 +22,7 @@ _PADDING = (
 # These give as much as the product of their arguments' sizes.
 _MULTIPLYING = ("replace", "join")
 _HOARDING = nodes.Macro, nodes.CallBlock, nodes.AssignBlock, nodes.FilterBlock, nodes.Block
-_TURNS = "turns left"  # no template can name it
+_WORK = "work left"  # no template can name it
 
 
 def _size(value: Any) -> int:
@@ -36,10 +37,19 @@ def _size(value: Any) -> int:
     return size
 
 
-def _modest(value: Any) -> Any:
-    value = list(value) if isinstance(value, Iterator) else value
-    if _size(value) > MAX_CHARACTERS:
+def _charge(context: Context, work: int) -> None:
+    left = context[_WORK]
+    left[0] -= work
+    if left[0] < 0:
+        raise SecurityError("its loops and filters do too much work")
+
+
+@pass_context
+def _modest(context: Context, value: Any) -> Any:
+    value = list(value) if isinstance(value, Iterator) and not isinstance(value, LoopContext) else value
+    if (size := _size(value)) > MAX_CHARACTERS:
         raise SecurityError(f"it makes a value of more than {MAX_CHARACTERS:,} characters")
+    _charge(context, size)
     return value
 
 
@@ -51,10 +61,7 @@ def _refuse_product(arguments: Iterable[Any]) -> None:
 
 @pass_context
 def _counted(context: Context, members: Any) -> Any:
-    left = context[_TURNS]
-    left[0] -= len(members := list(members))
-    if left[0] < 0:
-        raise SecurityError(f"its loops make more than {_MOST_TURNS:,} turns")
+    _charge(context, _WORK_A_TURN * len(members := list(members)))
     return members
 
 
@@ -68,17 +75,17 @@ def _guarded(function: Any) -> Any:
 
 
 class _Bounder(NodeTransformer):
-    """Passes every value that a template builds through `_modest`, and every loop through `_counted`."""
+    """Passes every value that a template reads or builds through `_modest`, and every loop through `_counted`."""
 
     def generic_visit(self, node: nodes.Node, *arguments: Any, **options: Any) -> nodes.Node:
         if isinstance(node, _HOARDING) or getattr(node, "recursive", False):
-            raise TemplateSyntaxError("a prompt can have no macro, block or recursive loop", node.lineno)
+            raise TemplateAssertionError("A prompt can have no macro, block or recursive loop.", node.lineno)
         node = super().generic_visit(node)
         if isinstance(node, nodes.For):
             node.iter = _filtered(node.iter, "counted")
         is_built = isinstance(node, nodes.Concat | nodes.Add | nodes.Filter | nodes.Call | nodes.List | nodes.Dict)
-        is_tuple = isinstance(node, nodes.Tuple) and node.ctx == "load"
-        return _filtered(node, "modest") if is_built or is_tuple else node
+        is_read = isinstance(node, nodes.Name | nodes.Tuple) and node.ctx == "load"
+        return _filtered(node, "modest") if is_built or is_read else node
 
 
 def _filtered(node: nodes.Node, name: str) -> nodes.Filter:
@@ -120,13 +127,13 @@ def compiled(source: str) -> Template:
     return template
 
 
-def uses_values(source: str) -> bool:
-    return _sandbox.parse(source).find(nodes.Name) is not None
+def names_in(source: str) -> set[str]:
+    return {node.name for node in _sandbox.parse(source).find_all(nodes.Name)}
 
 
 def rendered(template: Template, values: Mapping[str, Any]) -> str:
     pieces, size = [], 0
-    for piece in template.generate({**values, _TURNS: [_MOST_TURNS]}):
+    for piece in template.generate({**values, _WORK: [_MOST_WORK]}):
         pieces.append(piece)
         if (size := size + len(piece)) > MAX_CHARACTERS:
             raise SecurityError(f"it is longer than {MAX_CHARACTERS:,} characters")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mathgate.errors import MathgateError, clip
 from mathgate.grading.steps.layout import split_steps
-from mathgate.specs.rows import column_name, read_rows
+from mathgate.specs.rows import named_cells, read_rows
 
 SOUND = -1
 
@@ -23,7 +23,7 @@ class Solution:
 def read_solutions(path: Path, problem: str) -> Iterator[Solution]:
     """`problem` stands for that of any row without one. A run's own records are read too."""
     for number, row in enumerate(read_rows(path), 1):
-        cells = {column_name(name): value for name, value in row.values.items()}
+        cells = named_cells(row)
         cells = {**item, **cells} if isinstance(item := cells.get("item"), dict) else cells
         given = next((cells[key] for key in ("steps", "response", "solution") if cells.get(key) is not None), None)
         steps = split_steps(given) if isinstance(given, str) else given

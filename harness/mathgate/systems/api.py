@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import re
 import time
 from abc import abstractmethod
@@ -139,6 +140,8 @@ class ChatApi(Provider):
                 f"{url} does not serve {model} ({refusal}). Check the model's name, and that "
                 f"{self.target.option('base-url')} is the API's own address, which usually ends in /v1."
             )
+        if (status in (404, 405) or 300 <= status < 400) and self._service.urls[1:]:
+            return Transient(str(refusal), weight=math.inf)  # another replica may serve it; waiting will not help
         if status in (408, 409, 425, 429) or status >= 500:
             return Transient(str(refusal), wait=wait, weight=RATE_LIMIT_WEIGHT if status == 429 else 1)
         return CallFailed(str(refusal))

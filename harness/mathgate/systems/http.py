@@ -178,5 +178,6 @@ class Service:
         if fault.unreachable:
             return RunStopped(f"{where} cannot be reached: {fault}. {self._advice}")
         if self._failures_in_a_row >= _FAILURES_THAT_MEAN_DOWN:
-            return RunStopped(f"{where} failed {self._failures_in_a_row} cases in a row: {fault}. {self._advice}")
+            advice = "Wait, or lower --mg-concurrency." if fault.weight == RATE_LIMIT_WEIGHT else self._advice
+            return RunStopped(f"{where} failed {self._failures_in_a_row} cases in a row: {fault}. {advice}")
         return CallFailed(f"{fault}; gave up after {tries} tries. When the server is well, --mg-resume asks again.")

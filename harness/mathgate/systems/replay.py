@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mathgate.errors import MathgateError, clip
 from mathgate.files import Json
-from mathgate.specs.rows import column_name, read_rows
+from mathgate.specs.rows import named_cells, read_rows
 from mathgate.systems.chat import Completion, Provider, Request, Target
 from mathgate.systems.faults import CallFailed, Secrets
 from mathgate.systems.http import Http
@@ -21,7 +21,7 @@ class Replay(Provider):
         self._rows: defaultdict[str, list[Json]] = defaultdict(list)
         systems = set()
         for row in read_rows(Path(target.name), lambda names: {"id", "response"} <= names):
-            cells = {column_name(name): value for name, value in row.values.items()}
+            cells = named_cells(row)
             if "id" not in cells or not isinstance(cells.get("response", cells.get("error", False)), str | None):
                 raise MathgateError(
                     f"{row.where}: found {clip(str(row.values))}. Each row needs `id` and `response` text."
