@@ -119,6 +119,7 @@ def test_golds_that_are_not_text(gold, response):
         ("[1, 200)", "1.005 \\le x < 199", {"tolerance": 0.01}, "equal"),
         ("1, 200", "199, 1.005", {"tolerance": 0.01}, "equal"),
         ("1, 200", "199, 1.02", {"tolerance": 0.01}, "different"),
+        ("1.0, 1.1", "1.06, 0.95", {"tolerance": 0.07}, "equal"),
         ("200", "197", {"tolerance": 0.01}, "different"),
         ("0", "1e-9", {"tolerance": 1e-6}, "equal"),
         ("1e-20", "2e-20", {"tolerance": 1e-6}, "different"),

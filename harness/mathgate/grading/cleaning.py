@@ -15,7 +15,9 @@ MAPPING = regex(r"""\{\s*(?:["']?[A-Za-z]\w?["']?: ?[^:,{}<>=]{1,60}(?:,\s*|(?=\
 
 _SIMPLE = regex(r"[-0-9./+]*|\\d?frac\{[0-9]+\}\{[0-9]+\}")
 _EMPHASIS = regex(r"^(\*{1,3}+|__|`++|\"|')(.+)\1([^*]{0,40})$", re.DOTALL)
-_LEAD_IN = regex(r"^(?:[\s$]|\\[(\[]|\\approx|\\therefore|[=≈~∴](?!=))++")
+_STRESSED_RESULT = regex(r"(?<=[=≈→])\s*+(\*{1,3}+|__|`)(.+?)(?:\1|$)")
+_STRESSED_LABEL = regex(r"^(\*\*|__|`)([^=]+?)\1(?=\s*[=≈])")
+_LEAD_IN = regex(r"^(?:=>|[→⇒]|[\s$]|\\[(\[]|\\approx|\\therefore|[=≈~∴](?!=))++")
 _QUANTITY_NAME = regex(
     r"^\$?(?:(?:P|E|\\Pr|\\mathbb\{[PE]\}|\\?(?:text\{|operatorname\{)?(?:Var|Cov|dim)\}?)"
     r"(?:\\left)?(?:\([^()a-z][^()]{0,60}\)|\[[^\[\]]{1,60}\])"
@@ -51,6 +53,8 @@ def cleaned(text: str) -> str:
     text = text.strip()
     if len(text) > SHORT or _SIMPLE.fullmatch(text):
         return text
+    if ("*" in text or "__" in text or "`" in text) and _STRESSED_RESULT.search(text):
+        text = _STRESSED_LABEL.sub(r"\2", _STRESSED_RESULT.sub(r" \2", text))
     if not text.endswith("..."):
         text = _EMPHASIS.sub(r"\2\3", text.rstrip("."))
     if "\\\\" in text and "\\begin" not in text.replace("\\\\begin", ""):  # escaped once too often

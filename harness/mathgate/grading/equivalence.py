@@ -133,7 +133,7 @@ def _approximations(gold: Node, answer: Node, context: Context) -> Finding:
     finding = _compare(gold, exact, context)
     if finding or not _compare(gold, rounded, context):
         return finding
-    honest = variables(exact) or _is_rounding(exact, rounded, context)
+    honest = variables(exact) or _is_rounding(exact, rounded, context) or _is_rounded_up(exact, rounded, context)
     return equal("the approximation that it gives is the gold") if honest else finding
 
 
@@ -142,6 +142,12 @@ def _is_rounding(exact: Node, rounded: Node, context: Context) -> bool:
     if isinstance(bare, Number) and bare.places is None:
         bare = Number(bare.value, 0)
     return bool(_compare(exact, bare, replace(context, rounding=1)))
+
+
+def _is_rounded_up(exact: Node, rounded: Node, context: Context) -> bool:
+    """69.2 boxes are 70, where only whole ones can be had."""
+    bare = rounded.value if isinstance(rounded, Quantity) else rounded
+    return isinstance(bare, Number) and bool(_compare(Call("ceil", (exact,)), bare, context))
 
 
 def _other_sets(gold: Node, answer: Node, context: Context) -> Finding | None:
@@ -175,6 +181,8 @@ def _in_order(ours: Sequence[Node], theirs: Sequence[Node], context: Context) ->
 def _any_order(ours: Sequence[Node], theirs: Sequence[Node], context: Context, repeats_count: bool) -> Finding:
     if repeats_count and len(ours) != len(theirs):
         return different(f"it has {len(theirs)} item(s) and the gold has {len(ours)}")
+    if context.tolerance and len(ours) == len(theirs) and (finding := _by_size(ours, theirs, context)):
+        return finding
     left, doubt = list(theirs), None
     matched: list[Node] = []
     for item in ours:
@@ -200,6 +208,14 @@ def _any_order(ours: Sequence[Node], theirs: Sequence[Node], context: Context, r
     extras = (best(_compare(item, extra, context) for item in ours) for extra in left)
     finding = every(extras, "they have the same items") if ours or not left else different("")
     return different("it has an item that the gold lacks") if finding.status == "different" else finding
+
+
+def _by_size(ours: Sequence[Node], theirs: Sequence[Node], context: Context) -> Finding | None:
+    """Within a tolerance a number can match several, and taking the first might leave another with none."""
+    if not all(map(_is_plain, (*ours, *theirs))):
+        return None
+    first, second = (sorted(side, key=lambda one: real_value(one, context.work) or 0) for side in (ours, theirs))
+    return _in_order(first, second, context)
 
 
 def _collections(gold: Node, answer: Node, ours: list[Node], theirs: list[Node], context: Context) -> Finding:

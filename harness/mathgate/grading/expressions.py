@@ -101,13 +101,15 @@ def _constants(gold: Node, answer: Node, context: Context) -> Finding:
 def _respelled(
     gold: Node, answer: Node, gold_names: set[str], answer_names: set[str], context: Context
 ) -> Iterator[tuple[Node, Node]]:
-    """The pair with letters changed that may mean the same: I for i, k for n in k*pi, A and B for c_1 and c_2."""
+    """The pair with like letters changed: I for i, Z for ℤ, k for n in k*pi, A and B for c_1 and c_2."""
     ours, theirs = sorted(gold_names - answer_names), sorted(answer_names - gold_names)
     spellings: dict[str, Node] = {
         name: Symbol(_OTHER_SPELLINGS[name])
         for name in ours + theirs
         if name in _OTHER_SPELLINGS and not context.question.has_variable(name)
     }
+    blackboard = (name for name in ours + theirs if name.startswith("mathbb"))
+    spellings |= {name: Symbol(name.removeprefix("mathbb")) for name in blackboard}
     if spellings and (len(ours + theirs) > 1 or Symbol(next(iter(spellings))) not in (gold, answer)):
         yield substitute(gold, spellings), substitute(answer, spellings)
     if len(ours) != len(theirs) or len(ours) > 3 or any(map(context.question.has_variable, ours + theirs)):

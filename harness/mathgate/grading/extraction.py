@@ -30,8 +30,9 @@ _CORRECTION = regex(
 )
 _ADJUNCT = regex(
     r"(?<!results)(?<!resulting)(?<!result) "
-    r"(?:in|within|during|per|every|among|for(?= the| all))(?: the| those| all)? $"
+    r"(?:in|within|during|per|every|among|for(?= the| all)|than(?= [a-z]))(?: the| those| all| his| her| their)? $"
 )
+_KNOWN = regex(r"\b(?:[Tt]he|[Hh]is|[Hh]er|[Tt]heir|[Tt]h[eo]se) $")
 _TOTAL = regex(r"(?: [a-z]+){0,2} (?:overall|in total|in all|altogether)[.!*]*")
 _RETRACTION = regex(
     r"(?:that|this|which)(?:'s| is| was) (?:wrong|incorrect|not (?:right|correct))|I made an? (?:mistake|error)"
@@ -281,14 +282,16 @@ def _likeliest(values: list[Mention], question: str | None, sentence: str) -> Me
     numeric = [
         value for value in values if len(value.text.strip("$\\() ")) > 1 or _NUMERAL.search(value.text)
     ] or values
-    results = [value for value in numeric if not is_premise(value)] or numeric
-    if len(results) > 1 and results[1].before.endswith(": ") and _adds_up(results):
-        return results[0]  # a total, and then its parts
     given = set(_NUMERAL.findall(question or ""))
 
     def is_given(value: Mention) -> bool:
         return given.issuperset(_NUMERAL.findall(value.text))
 
+    # "The 2 trains" were known already.
+    numeric = [one for one in numeric if not (_KNOWN.search(one.before[-16:]) and is_given(one))] or numeric
+    results = [value for value in numeric if not is_premise(value)] or numeric
+    if len(results) > 1 and results[1].before.endswith(": ") and _adds_up(results):
+        return results[0]  # a total, and then its parts
     for chosen in (
         [value for value in values if value.bold],
         [value for value in results if _is_total(value, sentence) and not is_given(value)],

@@ -12,6 +12,7 @@ from mathgate.grading.questions import Question
 from mathgate.grading.relations import as_assignment
 from mathgate.grading.spoken import NUMBER_WORDS, as_digits, with_symbols
 from mathgate.grading.units import is_unit_word, lookup
+from mathgate.grading.working import explained_total, result_of
 from mathgate.maths.identity import variables
 from mathgate.maths.normalise import normalise
 from mathgate.maths.parse_numbers import literal
@@ -23,6 +24,7 @@ from mathgate.maths.tree import (
     Listing,
     Neg,
     Node,
+    Number,
     Quantity,
     Relation,
     integer,
@@ -105,6 +107,8 @@ def read(text: str) -> Node:
     try:
         return parse(bare)
     except ParseError:
+        if len(text) < SHORT and (result := result_of(bare)) and (tree := read_or_none(result)):
+            return tree
         rescued = _without_words(bare) if len(text) < SHORT else None
         if rescued is None:
             raise
@@ -168,7 +172,8 @@ def other_readings(text: str, node: Node | None, other: Node, question: Question
         candidates.append((f"({text.replace(' to ', ', ')})", DEFAULT_OPTIONS))
     if "\\mathrm" in text or "\\text" in text:
         candidates.append((text, replace(DEFAULT_OPTIONS, units=False)))
-    if (marked := _with_units_marked(text, other, question, is_gold)) != text:
+    result = result_of(text) or text
+    if (marked := _with_units_marked(result, other, question, is_gold)) != result:
         candidates.append((marked, DEFAULT_OPTIONS))
     if not is_gold and currency(text) and (suffix := _SUFFIX.search(text)):
         candidates.append(
@@ -183,7 +188,9 @@ def other_readings(text: str, node: Node | None, other: Node, question: Question
             continue
         if reading != node:
             yield reading
-    if isinstance(node, Listing) and not several and (unconditional := _without_conditions(node, is_gold)):
+    if node and not is_gold and " (" in text and (total := explained_total(node)):
+        yield total
+    if isinstance(node, Listing) and not several and (unconditional := _without_conditions(node, other, is_gold)):
         yield unconditional
     if (
         node is not None
@@ -193,7 +200,7 @@ def other_readings(text: str, node: Node | None, other: Node, question: Question
         yield _common_logarithms(node)
 
 
-def _without_conditions(node: Listing, is_gold: bool) -> Node | None:
+def _without_conditions(node: Listing, other: Node, is_gold: bool) -> Node | None:
     """1/x from "1/x, x != 0". A condition on the gold's curve, as in "y^2 = 4x, x > 0", is part of the answer."""
     first, *conditions = node.items
     if node.joiner != "," or (isinstance(first, Relation) and first.operators != ("=",)):
@@ -204,7 +211,9 @@ def _without_conditions(node: Listing, is_gold: bool) -> Node | None:
     restrict = all(
         isinstance(part, Relation) and "=" not in part.operators and variables(part) & names for part in conditions
     )
-    return first if restrict else None
+    # An index of its own may start at 0 or 1, but 4k + 1 for k > 5 is only a part of its family.
+    bounds = (bound for part in conditions if not variables(part) & variables(other) for bound in walk(part))
+    return first if restrict and not any(type(bound) is Number and bound.value > 1 for bound in bounds) else None
 
 
 def _common_logarithms(node: Node) -> Node:

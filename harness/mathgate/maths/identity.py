@@ -182,7 +182,7 @@ class _Sampler:
             }
         for literal in self.literals[-2:] if self.kinked else ():  # gcd(n, 101) is 1 until n is 101
             if 20 < literal < 10**6:
-                yield dict.fromkeys(self.names, Fraction(int(literal)))
+                yield from (dict.fromkeys(self.names, Fraction(int(literal) + step)) for step in (0, -1, 1))
 
     def count(self, name: str, index: int) -> Fraction:
         """Consecutive integers for a lone variable, so that every small residue occurs, and then a few large ones."""
