@@ -33,6 +33,7 @@ _ADJUNCT = regex(
     r"(?:in|within|during|per|every|among|for(?= the| all)|than(?= [a-z]))(?: the| those| all| his| her| their)? $"
 )
 _KNOWN = regex(r"\b(?:[Tt]he|[Hh]is|[Hh]er|[Tt]heir|[Tt]h[eo]se) $")
+_ANNOUNCEMENT = regex(r"[-*\s]*+[A-Za-z]{2,}[ ,].*\b(?:is|are|be|equals|given by)[*_]{0,2}:[*_]{0,2}")
 _TOTAL = regex(r"(?: [a-z]+){0,2} (?:overall|in total|in all|altogether)[.!*]*")
 _RETRACTION = regex(
     r"(?:that|this|which)(?:'s| is| was) (?:wrong|incorrect|not (?:right|correct))|I made an? (?:mistake|error)"
@@ -64,7 +65,8 @@ _OPTION = regex(r"(?:Option )?\(?[A-J][).:] ")
 _BLANK = regex(r"<[A-Za-z][^<>,=]{0,80}>\W*$")
 _COUNTED = regex(r"(?: [A-Za-z]+){1,3}\.?")
 _CHECKING = regex(
-    r"\W*(?:Check|Verif|Note|Indeed|To (?:check|verify)|Let me know|I hope|This (?:matches|agrees|checks))"
+    r"\W*(?:Check|Verif|Note|Indeed|To (?:check|verify)|Let me know|I hope|This (?:matches|agrees|checks)"
+    r"|(?:where|for (?:any|all|some|every)) )"
 )
 _APPROXIMATE = regex(r"approx|about|rough|around|≈")
 
@@ -186,6 +188,8 @@ def _from_commitment(commitment: Commitment) -> Extraction | None:
     parts = sentences(passage)
     if not parts:
         return None
+    if len(parts) > 1 and _ANNOUNCEMENT.fullmatch(parts[0]) and mentions(parts[1]):
+        parts = parts[1:]
     listed = _listed(parts)
     passage = _spelled_out(parts[0], at_start=True)
     if _stops_short(passage):
@@ -194,7 +198,7 @@ def _from_commitment(commitment: Commitment) -> Extraction | None:
     if len(values) > 1 and values[0].denied and values[1].before.strip(" ,") in ("but", "but rather", "it is"):
         values = values[1:]
     if listed or (values and not values[0].denied):
-        leads = len(values[0].before.split()) < 3 if values else True
+        leads = not values or (len(values[0].before.split()) < 3 and not _KNOWN.search(values[0].before))
         return Extraction(
             listed or (values[0] if leads else _likeliest(values, None, passage) or values[0]).text, True, parts[0]
         )

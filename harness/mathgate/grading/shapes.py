@@ -4,6 +4,7 @@ from itertools import product
 
 from mathgate.grading.relations import as_assignment, is_label
 from mathgate.maths.exact import Undecidable
+from mathgate.maths.identity import variables
 from mathgate.maths.tree import (
     Add,
     Bracketed,
@@ -162,6 +163,9 @@ def _tidy_relation(node: Relation) -> Node:
     if len(operands) > 2 and (is_label(operands[0]) or isinstance(operands[-1], Number | Div | Neg)):
         worked_out = not is_label(operands[0]) and not symbols(operands[-2])
         return operands[-1] if worked_out else Relation(("=",), (operands[0], _spread(operands[-1])))
+    # Steps of simplifying bring in no new letter, unlike the sides of a line's equations.
+    if len(operands) > 2 and variables(*operands[1:]) <= variables(operands[0]) and not is_label(operands[-1]):
+        return _spread(operands[-1])
     return Relation(operators, tuple(map(_spread, operands)))
 
 

@@ -17,7 +17,7 @@ from mathgate.grading.parts import compare_parts
 from mathgate.grading.patterns import regex
 from mathgate.grading.prose import is_refusal
 from mathgate.grading.questions import Question
-from mathgate.grading.reading import currency, other_readings, read, read_numeral, read_or_none, same_text
+from mathgate.grading.reading import currency, other_readings, plain, read, read_numeral, read_or_none, same_text
 from mathgate.grading.truth import compare_truth, truth_of
 from mathgate.grading.verdict import BEST_FIRST, Context, Finding, Verdict, different, equal, unresolved
 from mathgate.grading.wording import as_formula, compare_words, is_wordy
@@ -188,6 +188,8 @@ def _unreadable(gold: Gold, text: str, error: ParseError, context: Context) -> F
         return equivalent(gold.tree, content, context)
     if isinstance(gold.tree, Number) and text.lstrip("$ ").startswith(("<", ">", "≤", "≥", "\\le ", "\\ge ")):
         return different("it is a bound, not a value")
+    if isinstance(gold.tree, Number) and gold.tree.value > 1 and plain(text).lower() in ("yes", "no"):
+        return different("it is a yes or no, not a value")
     if len(text) < 2000 and is_wordy(text) and not is_wordy(gold.text):
         return different("it is words, not a value")
     return unresolved(f"the answer could not be read ({error})")
