@@ -34,6 +34,10 @@ def test_a_tower_is_not_a_small_number(tower):
     assert verify("12", tower).status == "different"
 
 
+def test_a_tower_beside_a_complex_number_raises_nothing():
+    assert not verify("1", "9^{9^{9^{9}}} + 2i")
+
+
 @pytest.mark.parametrize(
     "response",
     [

@@ -150,6 +150,8 @@ class Numeric(Exact):
         """A lower bound that survives towers of powers; minus infinity when none is known."""
         try:
             value = self.ball(self.value(node))
+            if type(value) is acb:
+                return -math.inf
             lowest = float(value.lower())
             return min(lowest * (1 - 1e-9), _CEILING) if value > 0 else 2 * lowest - 1
         except TooLarge:
