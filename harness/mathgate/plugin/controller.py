@@ -25,6 +25,7 @@ from mathgate.run.estimate import estimate_lines
 from mathgate.run.plan import Plan
 from mathgate.run.services import SERVICES
 from mathgate.run.session import Run
+from mathgate.run.turns import Turns
 from mathgate.systems.caller import Caller
 
 Status = tuple[str, str, str | tuple[str, dict[str, bool]]]
@@ -38,6 +39,7 @@ class Controller:
         self._lock = threading.Lock()
         self._fixtures_dispatcher: Dispatcher | None = None
         self._progress: Progress | None = None
+        self._turns = None if config.pluginmanager.has_plugin("dsession") else Turns()
         self._crashes: Counter[str] = Counter()
         self._lines: list[Line] = []
         self._exit_code: int | None = None
@@ -97,6 +99,8 @@ class Controller:
     def pytest_runtest_logfinish(self) -> None:
         if self._progress:
             self._progress.write_line_if_due()
+        if self._turns and self._run:
+            self._turns.give_way(self._run.dispatcher.answered)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         self._other_tests_failed |= report.failed

@@ -33,6 +33,7 @@ class Dispatcher:
         self.caller = caller
         self.stopped: str | None = None
         """Why the run was stopped early."""
+        self.answered = 0
         self._concurrency = concurrency
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="mathgate-dispatcher", daemon=True)
@@ -128,6 +129,7 @@ class Dispatcher:
             reply = {"error": self.caller.secrets.redact(str(error))}
         except Exception as error:  # a case that never got a reply would wait for ever
             reply = {"error": self.caller.secrets.redact(own_fault("asking", error))}
+        self.answered += 1
         with self._lock:
             self._replies[key_of(case)] = reply
             waiting = self._awaited.pop(key_of(case), [])
