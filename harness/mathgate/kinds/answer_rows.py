@@ -7,7 +7,7 @@ from typing import Any
 
 from mathgate.errors import MathgateError
 from mathgate.kinds.choices import gather_choices, lettered
-from mathgate.specs.columns import ANSWER_COLUMNS, cell
+from mathgate.specs.columns import ANSWER_COLUMNS, QUESTION_COLUMNS, cell
 from mathgate.specs.rows import DataRow, column_name, named_cells
 from mathgate.specs.schema import Dataset
 
@@ -26,8 +26,19 @@ def recognised(rows: Iterable[DataRow], dataset: Dataset) -> list[DataRow]:
     rows = list(rows)
     for row in rows if "answer" not in dataset.fields else ():
         _refuse_proof(row)
+    for row in rows if "question" not in dataset.fields else ():
+        _ask_instruction(row)
     gather_choices(rows, answer_of, dataset.first_choice)
     return rows
+
+
+def _ask_instruction(row: DataRow) -> None:
+    """Alpaca's layout leaves `input` empty, or out, where the instruction is the whole question."""
+    cells = named_cells(row)
+    if cells.get("instruction") and not any(cells.get(name) for name in QUESTION_COLUMNS):
+        headers = {column_name(header): header for header in row.values}
+        if headers.keys() & QUESTION_COLUMNS <= {"input"}:
+            row.values[headers.get("input", "input")] = cells["instruction"]
 
 
 def _refuse_proof(row: DataRow) -> None:
