@@ -46,6 +46,7 @@ class Links:
         self.moduli = wording.moduli(problem)
         self.has_bases = bool(wording.BASES.search(problem))
         self.own_signs = {found["sign"] or found["named"] for found in wording.OWN_OPERATION.finditer(problem)}
+        self.has_xor = bool(wording.XOR.search(problem))
         self.is_inexact = False
         self.mentioned: set[Fraction] = set()
         """The numbers in the problem and the steps before this one."""
@@ -56,6 +57,7 @@ class Links:
         self.step = step
         self.moduli |= wording.moduli(step)
         self.has_bases |= bool(wording.BASES.search(step))
+        self.has_xor |= bool(wording.XOR.search(step))
 
     def check(self, place: Place, work: Work) -> Finding:
         chain, index = place.chain, place.index
@@ -63,6 +65,10 @@ class Links:
         self.is_inexact |= relation == "approx"
         if any(sign in left.text + right.text for sign in self.own_signs):
             return unchecked("The problem gives one of its signs a meaning of its own.")
+        if self.has_xor and re.search(r"\^ *[^{ ]", left.text + right.text) and chain.formula.style == "plain":
+            return unchecked("Its ^ may be the exclusive or of bits.")
+        if wording.DATE.search(f"{left.text} {right.text}"):
+            return unchecked("It holds a date.")
         if left.array and right.array and relation == "=" and not chain.modulus:
             return self.by_entries(place, left.array, right.array, work)
         if not (left.tree and right.tree):

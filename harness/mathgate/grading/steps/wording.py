@@ -78,6 +78,8 @@ BASES = _any(
     r"bases?[-\s$]*(?:\\\(\s*)?(?:\d|[a-z]\b|two|three|four|five|six|seven|eight|nine|twelve)",
     r"binary|octal|hexadec|ternary|\d+_\{?\d",
 )
+XOR = _any(r"xor\b|exclusive[- ]or|bitwise|nim\b")
+DATE = re.compile(r"(?<![\d./-])(?:[0-3]?\d/[0-3]?\d/(?:19|20)\d\d|(?:19|20)\d\d-(?:0\d|1[0-2])-[0-3]\d)(?![\d/]|\.\d)")
 COMPLEX = re.compile(r"complex|imaginary|roots? of unity|i\^\{?2|\di\b|[+-] ?[a-z]?i\b|\\pi i|e\^\{i")
 OWN_OPERATION = re.compile(
     r"(?<![\w\\])[a-z] ?(?P<sign>\*|\\ast|\\circ|\\bullet|\\cdot) ?[a-z]\W{0,6}(?:=|denote|mean|is def|to be)"
