@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import permutations
 
+from mathgate.grading.derivatives import in_one_notation
 from mathgate.grading.patterns import regex
 from mathgate.grading.questions import Question
 from mathgate.grading.relations import Assignment, as_assignment
@@ -14,7 +15,6 @@ from mathgate.maths.tree import (
     Apply,
     Bracketed,
     Call,
-    Derivative,
     Div,
     Listing,
     Mul,
@@ -24,7 +24,6 @@ from mathgate.maths.tree import (
     Relation,
     Symbol,
     integer,
-    map_children,
     substitute,
     walk,
 )
@@ -40,9 +39,7 @@ def renamings(gold: Node, answer: Node, context: Context) -> Iterator[tuple[Node
     """The pair in other notation that means the same: y' for dy/dx, and the gold's letters for the answer's own."""
     if not isinstance(gold, Relation | Listing | Bracketed) or isinstance(answer, Number):
         return
-    fractions = [any(type(part) is Derivative for part in walk(side)) for side in (gold, answer)]
-    if fractions[0] != fractions[1] and (primed := (_primed(gold), _primed(answer))) != (gold, answer):
-        yield primed
+    yield from (pair for pair in in_one_notation(gold, answer) if pair != (gold, answer))
     if isinstance(gold, Relation) and context.question:
         yield from ((gold, other) for other in _other_constants(gold, answer, context.question))
     ours, theirs = (variables(named.value if (named := as_assignment(side)) else side) for side in (gold, answer))
@@ -66,16 +63,6 @@ def _other_constants(gold: Node, answer: Node, question: Question) -> Iterator[N
     scaled = [form for number in list(numbers)[:2] for form in (Mul((constant, number)), Div(constant, number))]
     for form in (Neg(constant), Div(integer(1), constant), Call("ln", (constant,)), Call("exp", (constant,)), *scaled):
         yield substitute(answer, {min(theirs): form})
-
-
-def _primed(node: Node) -> Node:
-    match node:
-        case Derivative(Apply(name), _, order) if order < 10:
-            return Symbol(name + "'" * order)
-        case Symbol(name) | Apply(name, (Symbol(),)) if name.startswith(("dot ", "ddot ")) or name.endswith("'"):
-            dots, _, letter = name.rpartition(" ")
-            return Symbol(letter + "'" * dots.count("d"))
-    return map_children(node, _primed)
 
 
 def _are_parameters(names: set[str], gold: Node, question: Question) -> bool:
