@@ -56,7 +56,7 @@ def cleaned(text: str) -> str:
     if ("*" in text or "__" in text or "`" in text) and _STRESSED_RESULT.search(text):
         text = _STRESSED_LABEL.sub(r"\2", _STRESSED_RESULT.sub(r" \2", text))
     if not text.endswith("..."):
-        text = _EMPHASIS.sub(r"\2\3", text.rstrip("."))
+        text = _EMPHASIS.sub(r"\2\3", text.rstrip(".").strip("«»"))
     if "\\\\" in text and "\\begin" not in text.replace("\\\\begin", ""):  # escaped once too often
         text = re.sub(r"\\\\(?=[A-Za-z]{2}|[\\{}])", r"\\", text)
     if "\\u" in text:

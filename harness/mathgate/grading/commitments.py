@@ -19,7 +19,8 @@ _JSON_KEY = regex(
 _HASHES = regex(r"####(?!#)[ \t]*([^\n]{1,400})")
 _MARKS = r"[*_`}$\s]{0,8}"
 _PHRASE = regex(
-    rf"(?:(?P<final>final|correct(?:ed)?|right|actual) )?(?:answers?|(?<=correct )(?:option|choice)|(?<=final )result)"
+    r"^[*# ]{0,6}(?:final )?answer\**(?: [-–—] | ?(?:[-=]>|[→⇒]))"
+    rf"|(?:(?P<final>final|correct(?:ed)?|right|actual) )?(?:answers?|(?<=correct )(?:option|choice)|(?<=final )result)"
     rf"(?:(?: to [^.:\n]{{1,60}}?)?{_MARKS}(?:\b(?:is|are|(?:would|should|must|will) be)\b{_MARKS}:?|[:=：])"
     r"|[*_ ]{0,4}(?=\n))"
     r"|^A:|^ans[:.]|antwort(?: ist| lautet|:)|réponse(?: est| ?:)|respuesta(?: es|:)|resposta(?: é|:)|ответ:"

@@ -1,15 +1,18 @@
 """Finding the answer in a whole reply. The last answer that the reply commits to counts."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from mathgate.grading.boxes import Box, find_boxes, is_filled, visible
 from mathgate.grading.cleaning import MAPPING
 from mathgate.grading.commitments import Commitment, last_commitment
+from mathgate.grading.markup import without_markup
 from mathgate.grading.patterns import regex
 from mathgate.grading.prose import (
     COPULA,
     Mention,
+    compares,
     has_prose,
     is_premise,
     is_refusal,
@@ -30,7 +33,14 @@ _CORRECTION = regex(
 )
 _ADJUNCT = regex(
     r"(?<!results)(?<!resulting)(?<!result) "
-    r"(?:in|within|during|per|every|among|for(?= the| all)|than(?= [a-z]))(?: the| those| all| his| her| their)? $"
+    r"(?:in|within|during|per|every|among|for(?= the| all)|than|out of|of(?= th| all| his| her)"
+    r"|(?:after|before|by|while|without) [a-z]+ing)(?: the| those| all| his| her| their)? $"
+)
+_NEED = regex(r"\b(?:needs?|needed|must|takes?|took|requires?|ha(?:s|ve) to)\b")
+_PURPOSE = regex(r" to (?!get |give |find |obtain |the |an? |his |her |their )[a-z]{2,}(?: [a-z]+){0,4} $")
+_ASKS_TO_COMPARE = regex(
+    r"\b(?:[Hh]ow (?:many|much)(?: \w+)? (?:more|less|[a-z]{3,}er)|[Bb]y (?:how|what)"
+    r"|difference|(?:in|de)crease)\b[^.]*\W*$"
 )
 _KNOWN = regex(r"\b(?:[Tt]he|[Hh]is|[Hh]er|[Tt]heir|[Tt]h[eo]se) $")
 _ANNOUNCEMENT = regex(r"[-*\s]*+[A-Za-z]{2,}[ ,].*\b(?:is|are|be|equals|given by)[*_]{0,2}:[*_]{0,2}")
@@ -93,6 +103,7 @@ def extract_answer(response: str, question: str | None = None) -> Extraction | N
     text = visible(text)
     if question and len(question) > 20 and question.strip() in text:
         text = text.replace(question.strip(), "\n")
+    text = without_markup(text)
     boxes = find_boxes(text)
     filled = [
         box for box in boxes if is_filled(box) and not _NOT_THE_ANSWER.search(text, max(box.start - 24, 0), box.start)
@@ -296,6 +307,7 @@ def _likeliest(values: list[Mention], question: str | None, sentence: str) -> Me
     results = [value for value in numeric if not is_premise(value)] or numeric
     if len(results) > 1 and results[1].before.endswith(": ") and _adds_up(results):
         return results[0]  # a total, and then its parts
+    results = _main_clause(results, sentence, question, is_given)
     for chosen in (
         [value for value in values if value.bold],
         [value for value in results if _is_total(value, sentence) and not is_given(value)],
@@ -306,6 +318,20 @@ def _likeliest(values: list[Mention], question: str | None, sentence: str) -> Me
         if chosen:
             return ([value for value in chosen if not _ADJUNCT.search(value.before[-24:])] or chosen)[-1]
     return None
+
+
+def _main_clause(
+    values: list[Mention], sentence: str, question: str | None, is_given: Callable[[Mention], bool]
+) -> list[Mention]:
+    """Without a closing comparison, or a purpose as in "it takes 15 hours to clean 45 rooms"."""
+    for index, value in enumerate(values[1:], 1):
+        if compares(value.before, sentence[value.end :]):
+            return [value] if _ASKS_TO_COMPARE.search((question or "")[-300:]) else values[:index]
+        is_needed = _NEED.search(sentence, 0, values[index - 1].start) and not is_given(values[index - 1])
+        is_last_clause = not re.search(r"[,:;=]|\b(?:is|are|so|then)\b", sentence[value.start :])
+        if is_needed and is_last_clause and _PURPOSE.search(value.before[-60:]):
+            return values[:index]
+    return values
 
 
 def _adds_up(values: list[Mention]) -> bool:

@@ -23,6 +23,7 @@ _SENTENCE_END = regex(
 )
 _CJK = "\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af"
 _LETTERS = regex(
+    r"(?<= )(?:[A-Za-z][-'’][a-z]{4,}|[A-Z]&[A-Z](?:'?s)?)|"
     rf"[{_CJK}]+|[A-Za-zÀ-ÖØ-öø-ɏЀ-ӿ]+(?:['’][a-z]{{1,2}}\b)?|:(?=\s)(?<![0-9] :)|[：；]"
     r"|\s[—–]\s|[\U0001f300-\U0001faff✅✔✓∎■]"
 )
@@ -58,7 +59,8 @@ _DENIED = regex(
 )
 _OPEN_ENDED = regex(
     r" or (?:more|less|fewer|greater|higher|lower|above|below|so)\b"
-    r"| (?:times|point|remainder|over|plus|minus|(?:divided|multiplied) by|(?:less|more) than) (?:[0-9]+|[b-z]\b)"
+    r"| (?:times|point|remainder|over|plus|minus|(?:divided|multiplied) by"
+    r"|(?:less|more) than(?! [0-9]+ [a-z]{3,}s\b(?<!times))) (?:[0-9]+|[b-z]\b)"
     r"|\s*(?:以上|以下|이상|이하)"
 )
 COPULA = regex(
@@ -88,6 +90,14 @@ _PRODUCT = regex(r"(?!my|try|why|pm|vs)[b-df-hj-np-tv-z]{2,3}|a[bcxyz]{1,2}")
 _RUN_TOGETHER = regex(r"[xy]?(?:(?:sin|cos|tan|sec|ln|log)[xy]){1,3}")
 _OPERATOR_BEFORE = regex(r"(?:[-+/^=]|(?<!\*)\*)\s?$")
 _OPERATOR_AFTER = regex(r"\s?(?:[-+/^=]|\*(?!\*))")
+_AMOUNT = regex(r"\$?[0-9]")
+_LAST_NOUN = regex(r"[a-z]{2} (?!min|max)[b-df-hj-np-tw][aeiou][a-w]$")
+_TIMES = regex(r"x \$?[0-9][^A-Za-z]*(?:[a-z]{2,} ?)?=")
+_LEFT_WITH = regex(r"\b(?:leav(?:es?|ing)|left|remains?|end(?:s|ed)? up)(?: \w+)? with\s*$")
+_CONDITION = regex(r"\W*+(?:(?:Step [0-9]+|So|Thus|Then|Therefore)[:,]? )?(?:[Ss]ince|[Ii]f|[Bb]ecause|[Aa]s) ")
+_SUBJECT = regex(r", (?:the|his|her|their|its) ")
+_APPOSED = regex(r", (?:(?:which|that) is |an? )?$")
+_COMPARED = regex(r"(?: [a-z]+)? (?:less|more|[a-z]{3,}er)(?: [a-z]+)? than [A-Za-z]{2}| (?:increase|decrease)\b")
 _SECOND_UNIT = regex(rf",?(?: and)? [0-9]+ {SMALLER_UNIT}")
 
 
@@ -128,8 +138,9 @@ def sentences(text: str) -> list[str]:
 def _is_prose(found: re.Match[str], mask: str) -> bool:
     """Whether a run of letters is a word, rather than a function, a unit stuck to a number, or a product."""
     word, (start, end) = found[0], found.span()
-    if word != ":" and not word.isascii():
+    if not word.isascii() or "&" in word:
         return True
+    word = word.rpartition("-")[2]  # T-shirts is a word, and x-theta is not
     if word in _MATH_WORDS or (len(word) == 1 and word not in _ARTICLES) or _RUN_TOGETHER.fullmatch(word):
         return False
     nearby = mask[max(start - 120, 0) : start]
@@ -137,7 +148,10 @@ def _is_prose(found: re.Match[str], mask: str) -> bool:
         return False
     before, after = nearby[-3:], mask[end : end + 4]
     if len(word) == 1:
-        return word == ":" or (after[:1] == " " and after[1:3].isalpha() and not _OPERATOR_BEFORE.search(before))
+        is_article = after[1:3].isalpha() or (
+            word == "a" and (before[:2].isalpha() or before[1:] == ", ") and _AMOUNT.match(after, 1)
+        )
+        return word == ":" or bool(after[:1] == " " and is_article and not _OPERATOR_BEFORE.search(before))
     if (
         after[:1] == "("
         or (after[:1] == "{" and word in ("min", "max"))
@@ -155,6 +169,8 @@ def _is_prose(found: re.Match[str], mask: str) -> bool:
         return True
     if _PRODUCT.fullmatch(word) and not is_unit_word(word):
         return False
+    if after.startswith(" = ") and _LAST_NOUN.search(mask, max(start - 4, 0), end):
+        return True
     return not (before.endswith("(") or _OPERATOR_BEFORE.search(before) or _OPERATOR_AFTER.match(after))
 
 
@@ -251,7 +267,11 @@ def mentions(sentence: str) -> list[Mention]:
         )
         denied = bool(_NEGATED.search(before[-40:]) or _DENIED.match(sentence, end))
         denied |= text[-1] in "+×" and bool(mask[end:].strip(_EDGE))  # "10 + John's age" is not yet a value
+        if found and len(before) < 30 and _TIMES.match(text):  # "14 hours x $10 = $140"
+            text = f"×{text[1:]}"
         joiner = joiner_between(before) if found and not found[-1].denied and not denied else None
+        if joiner == ", " and (_opens_main_clause(sentence, found[-1], before) or compares(before, sentence[end:])):
+            joiner = None
         if joiner:
             found[-1].text += joiner + text
             found[-1].end = end
@@ -259,6 +279,20 @@ def mentions(sentence: str) -> list[Mention]:
             bold = sentence.count("**", 0, start) % 2 == 1 and "**" in sentence[end:]
             found.append(Mention(text, before, start, end, bold, denied))
     return found
+
+
+def _opens_main_clause(sentence: str, previous: Mention, gap: str) -> bool:
+    """Whether the comma ends a condition, as in "Since x = 8, the longer piece is 32", and joins no list."""
+    return (
+        bool(_CONDITION.match(sentence))
+        and bool(_SUBJECT.match(gap))
+        and not _SUBJECT.search(sentence, 0, previous.end)
+    )
+
+
+def compares(before: str, after: str) -> bool:
+    """Whether the value between them is a remark on the one before, as in "70 kg, 5 kg more than Bo"."""
+    return bool(_APPOSED.search(before[-14:]) and _COMPARED.match(after))
 
 
 def _is_reference(before: str, after: str) -> bool:
@@ -287,4 +321,4 @@ def joiner_between(gap: str) -> str | None:
 
 def is_premise(mention: Mention) -> bool:
     """Whether it states a condition, as in "when x = 2", rather than a result."""
-    return bool(_PREMISE.search(mention.before[-12:]))
+    return bool(_PREMISE.search(mention.before[-12:])) and not _LEFT_WITH.search(mention.before[-40:])

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import permutations
 
 from mathgate.grading.cleaning import SHORT, cleaned
+from mathgate.grading.nouns import with_noun_marked
 from mathgate.grading.patterns import regex
 from mathgate.grading.prose import COPULA, mentions
 from mathgate.grading.questions import Question
@@ -173,8 +174,10 @@ def other_readings(text: str, node: Node | None, other: Node, question: Question
     if "\\mathrm" in text or "\\text" in text:
         candidates.append((text, replace(DEFAULT_OPTIONS, units=False)))
     result = result_of(text) or text
-    if (marked := _with_units_marked(result, other, question, is_gold)) != result:
+    if (marked := _with_units_marked(result, other, question, is_gold)) != text:
         candidates.append((marked, DEFAULT_OPTIONS))
+    if counted := with_noun_marked(result.strip(), is_gold):
+        candidates.append((counted, DEFAULT_OPTIONS))
     if not is_gold and currency(text) and (suffix := _SUFFIX.search(text)):
         candidates.append(
             (text[: suffix.start()] + {"M": " million", "B": " billion"}.get(suffix[1], " thousand"), DEFAULT_OPTIONS)

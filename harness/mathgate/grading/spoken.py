@@ -61,7 +61,8 @@ _EASTERN_NUMBER = regex(
     r"(?:^|(?<=[是为：之]))[一二两三四五六七八九十零](?:[十百千万亿零]+[一二两三四五六七八九]?){0,6}(?=分之|[个。，.]|$)"
     r"|(?<![0-9.])(?:[0-9]{1,4}[百千万亿백천만억] ?){1,4}[0-9]{1,4}(?:[百千万백천만](?![米克])|(?![0-9.]))"
 )
-_DIGIT_PARTS = regex(r"(?<=[0-9]) (halves|thirds|fourths|fifths|sixths|sevenths|eighths|ninths|tenths|hundredths)\b")
+_PLURAL_PARTS = "|".join(f"{part}s" for part in PARTS if part.endswith("th"))  # quarters may be coins
+_DIGIT_PARTS = regex(rf"(?<=[0-9]) (?:(?P<lead>{_WORD})-)?(?P<part>halves|thirds|{_PLURAL_PARTS})\b")
 
 
 def with_symbols(text: str) -> str:
@@ -71,7 +72,7 @@ def with_symbols(text: str) -> str:
     if _HINT.search(text) or "Neg" in text:
         for pattern, replacement in _OPERATIONS:
             text = pattern.sub(replacement, text)
-        text = _DIGIT_PARTS.sub(lambda found: f"/{_part(found[1])}", text)
+        text = _DIGIT_PARTS.sub(_as_denominator, text)
     return text
 
 
@@ -93,6 +94,14 @@ def _eastern_value(numeral: str) -> str:
         else:
             total, group, digit = total + (group + digit or 1) * size, 0, 0
     return str(total + group + digit)
+
+
+def _as_denominator(found: re.Match[str]) -> str:
+    """Twenty-fifths add their words, and ten-thousandths multiply them."""
+    part, lead = _part(found["part"]), WORD_VALUES.get(found["lead"] or "", 0)
+    if part >= 100:
+        return f"/{part * (lead or 1)}"
+    return f"/{part + lead}" if lead % 10 == 0 else found[0]
 
 
 def _part(word: str) -> int:

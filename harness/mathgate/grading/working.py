@@ -14,13 +14,15 @@ _AMOUNT = r"[(\s]*+[$€£]?[0-9][0-9,.]*+%?(?:[\s/]*+[A-Za-z]++[²³]?){0,4}[)\
 _SIGN = r"[-−+*×·÷/@]"
 # Where a word of the sentence ends the run of mathematics, what is left begins with a sign.
 _WORKING = regex(rf"(?:/[a-z]++\s*+|{_SIGN}?{_AMOUNT})(?:(?:{_SIGN}|=){_AMOUNT})*+")
+_TIMES = regex(r"(?<=[0-9])x(?=[0-9])|(?<=[0-9a-z] )x(?= \$?[0-9])")
 _RESULT = regex(rf"\s*+-?{_AMOUNT}")
 _NO_UNITS = words("or and not if for when but than mod minus plus times over squared cubed pi")
 
 
 def result_of(text: str) -> str | None:
     """What follows the last equals sign or arrow, when all before it is arithmetic on numbers with their units."""
-    found = re.fullmatch(r"(.+?)(?:=|→|->)([^=→>]+)", text.replace("\\$", "$").strip())
+    text = _TIMES.sub("×", text.replace("\\$", "$").strip())
+    found = re.fullmatch(r"(.+?)(?:=|→|->)([^=→>]+)", text)
     if not found or not _WORKING.fullmatch(found[1]) or not _RESULT.fullmatch(found[2]):
         return None
     names = re.findall("[A-Za-z]+", text)

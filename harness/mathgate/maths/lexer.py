@@ -202,7 +202,8 @@ class _Lexer:
         pieces = _EMBEDDED.split(run)
         loose = "".join(pieces[::2])
         if len(pieces) > 1:
-            is_word = len(loose) > 3 or bool(_VOWEL.search(loose.replace("a", "").replace("i", ""))) or run == "cost"
+            is_word = len(loose) > 3 or bool(_VOWEL.search(loose.replace("a", "").replace("i", "")))
+            is_word |= run == "cost" and self.last() != "number"
         else:
             is_word = len(run) > 3 and bool(_VOWEL.search(run)) and run.lower() not in "abcdefgh uvwxyz ijklmn"
             is_word = is_word and not (run.isupper() and len(run) < 5)
@@ -224,7 +225,7 @@ class _Lexer:
             self.last() in ("number", "}")
             and self.gap != TOUCHING
             and bool(_NOUN.fullmatch(run))
-            and run not in ("bac", "cab")
+            and run not in ("bac", "cab", "pir", "pix")
         )
 
     def is_called(self) -> bool:
