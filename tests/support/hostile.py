@@ -52,6 +52,11 @@ _REPEATED = (
         "<sup>",
         "[",
         "A, ",
+        ":\n> ",
+        "|---|1|\n",
+        "Ann: 1\n",
+        "1 out of ",
+        " pipipi",
     ),
 )
 _FORMULAS = (

@@ -33,6 +33,12 @@ _SUPPOSED = regex(
     r"|\b[Ii]f\b[^.\n]{1,80}$",
     re.IGNORECASE,
 )
+_REMARK = regex(
+    r" ?(?:(?:indeed |also )?(?:correct|valid|consistent|reasonable|verified|confirmed|unique|exact|helpful|clear"
+    r"|rounded|expressed|based|the same(?! as)|in (?:[a-z]{3,}s|simplest)|(?<=[Oo]ur answer is )right)\b[A-Za-z ']*+"
+    r"|[a-z ]{1,30}, as expected)(?:[.!\n]|$)"
+)
+"""What is said of an answer and is none itself, as in "this shows that the answer is correct"."""
 
 
 class Commitment(NamedTuple):
@@ -107,6 +113,8 @@ def _last_phrase(text: str, start: int) -> Commitment | None:
         before = text[max(found.start() - 90, 0) : found.start()]
         heading = text.startswith("\n", found.end()) and not found[0].rstrip("*_ ").endswith((":", "is", "are", "："))
         if _SUPPOSED.search(before) and not found["final"]:
+            continue
+        if _REMARK.match(text, found.end()) and found[0].rstrip("* ").endswith(("is", "are")):
             continue
         if heading and before.rpartition("\n")[2].strip("#*_ ✅"):
             continue

@@ -1,26 +1,23 @@
 """Finding the answer in a whole reply. The last answer that the reply commits to counts."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from mathgate.grading.boxes import Box, find_boxes, is_filled, visible
 from mathgate.grading.cleaning import MAPPING
+from mathgate.grading.closing import KNOWN, NUMERAL, likeliest, line_asked_for, without_condition
 from mathgate.grading.commitments import Commitment, last_commitment
 from mathgate.grading.markup import without_markup
 from mathgate.grading.patterns import regex
 from mathgate.grading.prose import (
     COPULA,
-    Mention,
-    compares,
     has_prose,
-    is_premise,
     is_refusal,
     joiner_between,
     mentions,
     sentences,
 )
-from mathgate.grading.spoken import NUMBER_WORDS, as_digits, with_symbols
+from mathgate.grading.spoken import NUMBER_WORDS, as_digits, with_chances, with_symbols
 from mathgate.grading.units import lookup
 
 WINDOW = 6000
@@ -31,20 +28,7 @@ _CORRECTION = regex(
     r"|sorry|however|but|no|not|should|final|first try|extraneous|reject)",
     re.IGNORECASE,
 )
-_ADJUNCT = regex(
-    r"(?<!results)(?<!resulting)(?<!result) "
-    r"(?:in|within|during|per|every|among|for(?= the| all)|than|out of|of(?= th| all| his| her)"
-    r"|(?:after|before|by|while|without) [a-z]+ing)(?: the| those| all| his| her| their)? $"
-)
-_NEED = regex(r"\b(?:needs?|needed|must|takes?|took|requires?|ha(?:s|ve) to)\b")
-_PURPOSE = regex(r" to (?!get |give |find |obtain |the |an? |his |her |their )[a-z]{2,}(?: [a-z]+){0,4} $")
-_ASKS_TO_COMPARE = regex(
-    r"\b(?:[Hh]ow (?:many|much)(?: \w+)? (?:more|less|[a-z]{3,}er)|[Bb]y (?:how|what)"
-    r"|difference|(?:in|de)crease)\b[^.]*\W*$"
-)
-_KNOWN = regex(r"\b(?:[Tt]he|[Hh]is|[Hh]er|[Tt]heir|[Tt]h[eo]se) $")
 _ANNOUNCEMENT = regex(r"[-*\s]*+[A-Za-z]{2,}[ ,].*\b(?:is|are|be|equals|given by)[*_]{0,2}:[*_]{0,2}")
-_TOTAL = regex(r"(?: [a-z]+){0,2} (?:overall|in total|in all|altogether)[.!*]*")
 _RETRACTION = regex(
     r"(?:that|this|which)(?:'s| is| was) (?:wrong|incorrect|not (?:right|correct))|I made an? (?:mistake|error)"
     r"|scratch that|correction:|(?:actually|wait|no|oops|sorry)[,.!]? (?:no, )?(?:it(?:'s| is| should be)|I meant)",
@@ -68,7 +52,6 @@ _NOT_THE_ANSWER = regex(
     r"(?:\bnot|n't|instead of|rather than|for example,?|e\.g\.,?|\blike)(?: be)?\s*(?:\$|\\\()?\s*$"
 )
 _CALCULATOR = regex(r"<<[^<>]{1,200}>>")
-_NUMERAL = regex(r"[0-9]+(?:[.,][0-9]+)*")
 _PLAIN_NUMBER = regex(r"-?[0-9]+(?:[./][0-9]+)?")
 _LETTER = regex(r"(?:\\text[a-z]*\{)?\(?[A-J]\)?\}?")
 _OPTION = regex(r"(?:Option )?\(?[A-J][).:] ")
@@ -78,6 +61,7 @@ _CHECKING = regex(
     r"\W*(?:Check|Verif|Note|Indeed|To (?:check|verify)|Let me know|I hope|This (?:matches|agrees|checks)"
     r"|(?:where|for (?:any|all|some|every)) )"
 )
+_BEFORE_BULLET = regex(r"^- |:\**$")
 _APPROXIMATE = regex(r"approx|about|rough|around|≈")
 
 
@@ -202,16 +186,16 @@ def _from_commitment(commitment: Commitment) -> Extraction | None:
     if len(parts) > 1 and _ANNOUNCEMENT.fullmatch(parts[0]) and mentions(parts[1]):
         parts = parts[1:]
     listed = _listed(parts)
-    passage = _spelled_out(parts[0], at_start=True)
+    passage = _spelled_out(with_chances(parts[0], None), at_start=True)
     if _stops_short(passage):
         return None
     values = mentions(passage)
     if len(values) > 1 and values[0].denied and values[1].before.strip(" ,") in ("but", "but rather", "it is"):
         values = values[1:]
     if listed or (values and not values[0].denied):
-        leads = not values or (len(values[0].before.split()) < 3 and not _KNOWN.search(values[0].before))
+        leads = not values or (len(values[0].before.split()) < 3 and not KNOWN.search(values[0].before))
         return Extraction(
-            listed or (values[0] if leads else _likeliest(values, None, passage) or values[0]).text, True, parts[0]
+            listed or (values[0] if leads else likeliest(values, None, passage) or values[0]).text, True, parts[0]
         )
     return Extraction(parts[0].strip("*`. "), True, parts[0], has_value=False)
 
@@ -241,11 +225,12 @@ def _stops_short(text: str) -> bool:
 
 def _spelled_out(sentence: str, at_start: bool) -> str:
     """The sentence with number words as digits where they are its whole point, and not as in "one way is"."""
-    if not _NUMERAL.search(sentence) or at_start:
+    if not NUMERAL.search(sentence) or at_start:
         for found in NUMBER_WORDS.finditer(sentence[:300]):
             before = sentence[: found.start()]
             opens = before.strip("*` ").lower() in ("", "negative", "minus", "-")
             follows = COPULA.search(before.removesuffix("negative ")) and not sentence.startswith(" of", found.end())
+            follows = follows or (before.endswith(" **") and sentence.startswith("**", found.end()))
             if (opens and (at_start or len(sentence) - found.end() < 14)) or follows:
                 sentence = before + NUMBER_WORDS.sub(as_digits, sentence[found.start() :])
                 break
@@ -267,6 +252,8 @@ def _guess(text: str, question: str | None) -> Extraction | None:
     parts = sentences(_CALCULATOR.sub("", text).replace("```", ""))
     if not parts or _stops_short(parts[-1]):
         return None
+    if asked := line_asked_for(parts, question):
+        parts = parts[: parts.index(asked) + 1]
     for index in range(len(parts) - 1, max(len(parts) - 30, -1), -1):
         if is_refusal(parts[index]):
             break
@@ -276,9 +263,12 @@ def _guess(text: str, question: str | None) -> Extraction | None:
             continue
         if index + 1 < len(parts) and parts[index].rstrip(".").isdigit() and f"\n{parts[index]} " in f"\n{text}":
             continue  # the number of an item in a list
-        sentence = _spelled_out(parts[index], at_start=False)
+        line = parts[index]
+        if index and "=" in line and _BEFORE_BULLET.search(parts[index - 1]):
+            line = line.removeprefix("- ")
+        sentence = _spelled_out(with_chances(without_condition(line), question), at_start=False)
         values = mentions(sentence)
-        if value := _likeliest(values, question, sentence):
+        if value := likeliest(values, question, sentence):
             counted = (
                 len(parts) == 1 and value.start == 0 and len(values) == 1 and _COUNTED.fullmatch(sentence, value.end)
             ) and not sentence.endswith(("answer", "answer."))
@@ -287,58 +277,3 @@ def _guess(text: str, question: str | None) -> Extraction | None:
         if values:
             break
     return Extraction(parts[-1].strip("*`. "), False, text, has_value=False)
-
-
-def _likeliest(values: list[Mention], question: str | None, sentence: str) -> Mention | None:
-    """Of the values in a closing sentence, the one that it asserts."""
-    values = [value for value in values if not value.denied]
-    if len(values) < 2:
-        return values[0] if values else None
-    numeric = [
-        value for value in values if len(value.text.strip("$\\() ")) > 1 or _NUMERAL.search(value.text)
-    ] or values
-    given = set(_NUMERAL.findall(question or ""))
-
-    def is_given(value: Mention) -> bool:
-        return given.issuperset(_NUMERAL.findall(value.text))
-
-    # "The 2 trains" were known already.
-    numeric = [one for one in numeric if not (_KNOWN.search(one.before[-16:]) and is_given(one))] or numeric
-    results = [value for value in numeric if not is_premise(value)] or numeric
-    if len(results) > 1 and results[1].before.endswith(": ") and _adds_up(results):
-        return results[0]  # a total, and then its parts
-    results = _main_clause(results, sentence, question, is_given)
-    for chosen in (
-        [value for value in values if value.bold],
-        [value for value in results if _is_total(value, sentence) and not is_given(value)],
-        [value for value in results if COPULA.search(value.before[-40:]) or "=" in value.text],
-        [value for value in results if not is_given(value)],
-        results,
-    ):
-        if chosen:
-            return ([value for value in chosen if not _ADJUNCT.search(value.before[-24:])] or chosen)[-1]
-    return None
-
-
-def _main_clause(
-    values: list[Mention], sentence: str, question: str | None, is_given: Callable[[Mention], bool]
-) -> list[Mention]:
-    """Without a closing comparison, or a purpose as in "it takes 15 hours to clean 45 rooms"."""
-    for index, value in enumerate(values[1:], 1):
-        if compares(value.before, sentence[value.end :]):
-            return [value] if _ASKS_TO_COMPARE.search((question or "")[-300:]) else values[:index]
-        is_needed = _NEED.search(sentence, 0, values[index - 1].start) and not is_given(values[index - 1])
-        is_last_clause = not re.search(r"[,:;=]|\b(?:is|are|so|then)\b", sentence[value.start :])
-        if is_needed and is_last_clause and _PURPOSE.search(value.before[-60:]):
-            return values[:index]
-    return values
-
-
-def _adds_up(values: list[Mention]) -> bool:
-    total, *parts = (number for value in values for number in _NUMERAL.findall(value.text) or ["0"])
-    return all(part.isdigit() and len(part) < 20 for part in parts) and total == str(sum(map(int, parts)))
-
-
-def _is_total(value: Mention, sentence: str) -> bool:
-    """Whether the sentence closes by summing up with it, as in "3 for the first and 12 overall"."""
-    return bool(_TOTAL.fullmatch(sentence, value.end)) and not _ADJUNCT.search(value.before[-24:])

@@ -18,7 +18,7 @@ _FORMULA = regex(
 )
 _PRICES = regex(r"[0-9.,]+[^\\^_={}]*?(?:\b[A-Za-z]{3,}\b|\s(?:or|to|is)\s|[\s(+*/-]$)")
 _SENTENCE_END = regex(
-    r"(?:(?<![. ]\.)(?<!\b[ap]\.m)(?<!i\.e)(?<!approx)(?<!sq)\.|(?<=[a-z]{2})!|\?)[*\"]*\s+(?![Oo]r\b|\s)"
+    r"(?:(?<![. ]\.)(?<!\b[ap]\.m)(?<!i\.e)(?<!approx)(?<!sq)(?<!\bvs)\.|(?<=[a-z]{2})!|\?)[*\"]*\s+(?![Oo]r\b|\s)"
     r"|\n\s*(?![Oo]r\b|\s)|[。！？]"
 )
 _CJK = "\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af"
@@ -44,7 +44,8 @@ _OR = regex(
 )
 _AND = regex(
     r"[\s,;，]*(?:and|und|和|与|及|且|과|와|그리고)[\s,]*"
-    r"|\s*(?:[,;]\s*(?:and )?|and )(?:[A-Za-z]+ ){0,4}?[A-Za-z]+(?: [0-9])?\s*(?:[:=]|\bis\b)\s*"
+    r"|\s*(?:[,;]\s*(?:and )?|and )(?!(?:and )?(?:so|thus|hence|therefore|meaning)\b)"
+    r"(?:[A-Za-z]+ ){0,4}?[A-Za-z]+(?: [0-9])?\s*(?:[:=]|\bis\b)\s*"
 )
 _NEGATED = regex(
     r"(?:(?:\bnot|n['’]t|\bcannot|\bnever)(?: be| equal(?: to)?| exactly| have)?"
@@ -61,6 +62,7 @@ _OPEN_ENDED = regex(
     r" or (?:more|less|fewer|greater|higher|lower|above|below|so)\b"
     r"| (?:times|point|remainder|over|plus|minus|(?:divided|multiplied) by"
     r"|(?:less|more) than(?! [0-9]+ [a-z]{3,}s\b(?<!times))) (?:[0-9]+|[b-z]\b)"
+    r"| (?:root|choose) (?:[0-9]+|[b-z]|two|three|five|six|seven)\b"
     r"|\s*(?:以上|以下|이상|이하)"
 )
 COPULA = regex(
@@ -91,10 +93,12 @@ _RUN_TOGETHER = regex(r"[xy]?(?:(?:sin|cos|tan|sec|ln|log)[xy]){1,3}")
 _OPERATOR_BEFORE = regex(r"(?:[-+/^=]|(?<!\*)\*)\s?$")
 _OPERATOR_AFTER = regex(r"\s?(?:[-+/^=]|\*(?!\*))")
 _AMOUNT = regex(r"\$?[0-9]")
-_LAST_NOUN = regex(r"[a-z]{2} (?!min|max)[b-df-hj-np-tw][aeiou][a-w]$")
+_LAST_NOUN = regex(r"[a-z]{2} (?!min|max)[b-df-hj-np-tw][aeiou][a-w]$|per [a-z]{3}$")
 _TIMES = regex(r"x \$?[0-9][^A-Za-z]*(?:[a-z]{2,} ?)?=")
 _LEFT_WITH = regex(r"\b(?:leav(?:es?|ing)|left|remains?|end(?:s|ed)? up)(?: \w+)? with\s*$")
-_CONDITION = regex(r"\W*+(?:(?:Step [0-9]+|So|Thus|Then|Therefore)[:,]? )?(?:[Ss]ince|[Ii]f|[Bb]ecause|[Aa]s) ")
+CONDITION = regex(
+    r"\W*+(?:(?:Step [0-9]+|So|Thus|Then|Therefore)[:,]? )?(?:[Ss]ince|[Ii]f|[Bb]ecause|[Aa]s|[Ww]ith|[Gg]iven) "
+)
 _SUBJECT = regex(r", (?:the|his|her|their|its) ")
 _APPOSED = regex(r", (?:(?:which|that) is |an? )?$")
 _COMPARED = regex(r"(?: [a-z]+)? (?:less|more|[a-z]{3,}er)(?: [a-z]+)? than [A-Za-z]{2}| (?:increase|decrease)\b")
@@ -284,9 +288,7 @@ def mentions(sentence: str) -> list[Mention]:
 def _opens_main_clause(sentence: str, previous: Mention, gap: str) -> bool:
     """Whether the comma ends a condition, as in "Since x = 8, the longer piece is 32", and joins no list."""
     return (
-        bool(_CONDITION.match(sentence))
-        and bool(_SUBJECT.match(gap))
-        and not _SUBJECT.search(sentence, 0, previous.end)
+        bool(CONDITION.match(sentence)) and bool(_SUBJECT.match(gap)) and not _SUBJECT.search(sentence, 0, previous.end)
     )
 
 

@@ -58,13 +58,14 @@ _TABLE: tuple[tuple[str, str, str | Callable[[re.Match[str]], str]], ...] = (
     ("(", rf"(?<=[\w}}]){_GAP}\(([^()=,]{{1,40}}{_ORDER}[^()=]{{1,40}})\)$", r", \1"),
     ("for ", rf"(?:\\text\s?\{{\s?|\s)for (?:\s?\}})?(?=[^=]{{1,40}}{_ORDER}[^=]{{1,40}}$)", ", "),
     ("such that", r"(?:\\text\s?\{\s?such that\s?\}|such that)(?![^{]*\\\})", ","),
-    # Names for a value: f^{-1}(x), (f∘g)(x) and f(g(x)), (f+g)(x), dy/dx, ∂f/∂x and m∠A.
+    # Names for a value: f^{-1}(x), (f∘g)(x) and f(g(x)), (f+g)(x), dy/dx, ∂f/∂x, y^{(4)} and m∠A.
     ("-1", rf"\b([fgh])\^[{{(]?-1[}})]?{_DEFINED}", r"\1_{-1}"),
     (")(", rf"\(([fgh])\s?(?:\\circ|∘)\s?([fgh])\){_DEFINED}", r"\1_{\2}"),
     ("))", r"\b([fgh])\(([fgh])(\([a-z]\))\)(?=\s?=)", r"\1_{\2}\3"),
     (")(", rf"\(([fgh])\s?([-+/]|\\cdot)\s?([fgh])\){_DEFINED}", r"\1_{\2 \3}"),
     ("/d", r"\b(d(?:\^2)?[a-z])/(d[a-z](?:\^2)?)(?=\s?=)", r"\\frac{\1}{\2}"),
     ("/∂", r"(∂[a-z])/(∂[a-z])(?=\s?=)", r"\\frac{\1}{\2}"),
+    ("^{(", r"\b([fgy])\^\{\(([1-9])\)\}", lambda found: found[1] + "'" * int(found[2])),
     ("angle", r"\bm\s?(?=\\angle)", ""),
     # Structures: a vector BA, ["1", "2"], [1 2; 3 4], R \ {2} and SymPy's sets.
     ("ve", r"\\(?:overrightarrow|vec)\s?\{([A-Z])([A-Z])\}(?!\s?(?:\\right)?[=|])", _as_vector),

@@ -61,6 +61,8 @@ _EASTERN_NUMBER = regex(
     r"(?:^|(?<=[是为：之]))[一二两三四五六七八九十零](?:[十百千万亿零]+[一二两三四五六七八九]?){0,6}(?=分之|[个。，.]|$)"
     r"|(?<![0-9.])(?:[0-9]{1,4}[百千万亿백천만억] ?){1,4}[0-9]{1,4}(?:[百千万백천만](?![米克])|(?![0-9.]))"
 )
+_ODDS = regex(r"(?<![0-9.,/$])([0-9]{1,9}) (?:out of(?: every)?|in) ([0-9]{1,9})(?![0-9/]|[.,][0-9])")
+_CHANCE = regex(r"(?:probability|chances?)\b[^.?0-9]{0,80} (?:is|are)\b|[Ww]hat (?:fraction|is the probability)")
 _PLURAL_PARTS = "|".join(f"{part}s" for part in PARTS if part.endswith("th"))  # quarters may be coins
 _DIGIT_PARTS = regex(rf"(?<=[0-9]) (?:(?P<lead>{_WORD})-)?(?P<part>halves|thirds|{_PLURAL_PARTS})\b")
 
@@ -74,6 +76,13 @@ def with_symbols(text: str) -> str:
             text = pattern.sub(replacement, text)
         text = _DIGIT_PARTS.sub(_as_denominator, text)
     return text
+
+
+def with_chances(sentence: str, question: str | None) -> str:
+    """3 out of 10 as 3/10, where a probability or a fraction is wanted and not a count."""
+    if not _ODDS.search(sentence) or not _CHANCE.search(f"{sentence} {(question or '')[-200:]}"):
+        return sentence
+    return _ODDS.sub(r"\1/\2", sentence)
 
 
 def _with_eastern_numerals(text: str) -> str:
