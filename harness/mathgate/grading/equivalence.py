@@ -27,6 +27,7 @@ from mathgate.maths.tree import (
     Bracketed,
     Call,
     Div,
+    Integral,
     Listing,
     Matrix,
     Mul,
@@ -324,7 +325,7 @@ def _value_against_equation(gold: Node, answer: Node, statement: Relation, conte
     if function is not None and _compare(function, answer, context):
         return equal("it is the gold's equation solved for y")
     finding = _compare(right, answer, context) if statement is gold else _compare(gold, right, context)
-    if not finding or not variables(left) or isinstance(left, Symbol):
+    if not finding or not variables(left) or isinstance(left, Symbol | Integral):
         return finding
     if isinstance(left, Call) and left.name in CIRCULAR and isinstance(left.args[0], Symbol):
         return finding

@@ -5,7 +5,15 @@ from dataclasses import dataclass, replace
 
 from mathgate.grading.boxes import Box, find_boxes, is_filled, visible
 from mathgate.grading.cleaning import MAPPING
-from mathgate.grading.closing import KNOWN, NUMERAL, likeliest, line_asked_for, without_condition
+from mathgate.grading.closing import (
+    CHECKING,
+    KNOWN,
+    NUMERAL,
+    before_afterthoughts,
+    likeliest,
+    line_asked_for,
+    without_condition,
+)
 from mathgate.grading.commitments import Commitment, last_commitment
 from mathgate.grading.markup import without_markup
 from mathgate.grading.patterns import regex
@@ -57,10 +65,6 @@ _LETTER = regex(r"(?:\\text[a-z]*\{)?\(?[A-J]\)?\}?")
 _OPTION = regex(r"(?:Option )?\(?[A-J][).:] ")
 _BLANK = regex(r"<[A-Za-z][^<>,=]{0,80}>\W*$")
 _COUNTED = regex(r"(?: [A-Za-z]+){1,3}\.?")
-_CHECKING = regex(
-    r"\W*(?:Check|Verif|Note|Indeed|To (?:check|verify)|Let me know|I hope|This (?:matches|agrees|checks)"
-    r"|(?:where|for (?:any|all|some|every)) )"
-)
 _BEFORE_BULLET = regex(r"^- |:\**$")
 _APPROXIMATE = regex(r"approx|about|rough|around|≈")
 
@@ -252,12 +256,13 @@ def _guess(text: str, question: str | None) -> Extraction | None:
     parts = sentences(_CALCULATOR.sub("", text).replace("```", ""))
     if not parts or _stops_short(parts[-1]):
         return None
+    parts = before_afterthoughts(parts)
     if asked := line_asked_for(parts, question):
         parts = parts[: parts.index(asked) + 1]
     for index in range(len(parts) - 1, max(len(parts) - 30, -1), -1):
         if is_refusal(parts[index]):
             break
-        if parts[index].endswith("?") or (index and _CHECKING.match(parts[index])):
+        if parts[index].endswith("?") or (index and CHECKING.match(parts[index])):
             continue
         if question and len(parts[index]) > 15 and parts[index].rstrip(".") in question:
             continue

@@ -34,7 +34,7 @@ def compare_parts(gold: str, answer: Extraction, context: Context) -> Finding | 
 
 def _named(text: str) -> dict[frozenset[str], Node]:
     """Each value, by the stems of the words that tell its name from the others."""
-    if len(text) > 400 or not _BETWEEN.search(text := plain(text.replace("\n", ", "))):
+    if len(text) > 400 or not _BETWEEN.search(text := plain(text.replace("\n", ", "), keep_units=True)):
         return {}
     named = []
     for part in _BETWEEN.split(text):

@@ -25,6 +25,7 @@ _CJK = "\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af"
 _LETTERS = regex(
     r"(?<= )(?:[A-Za-z][-'’][a-z]{4,}|[A-Z]&[A-Z](?:'?s)?)|"
     rf"[{_CJK}]+|[A-Za-zÀ-ÖØ-öø-ɏЀ-ӿ]+(?:['’][a-z]{{1,2}}\b)?|:(?=\s)(?<![0-9] :)|[：；]"
+    r"|(?<=\*\*);(?= [^*])"
     r"|\s[—–]\s|[\U0001f300-\U0001faff✅✔✓∎■]"
 )
 _ASIDE = regex(
@@ -100,6 +101,7 @@ CONDITION = regex(
     r"\W*+(?:(?:Step [0-9]+|So|Thus|Then|Therefore)[:,]? )?(?:[Ss]ince|[Ii]f|[Bb]ecause|[Aa]s|[Ww]ith|[Gg]iven) "
 )
 _SUBJECT = regex(r", (?:the|his|her|their|its) ")
+_SETTING = regex(r"(?:(?:So|Thus|Therefore),? )?(?:[Aa]fter|[Ii]n|[Oo]ver) ")
 _APPOSED = regex(r", (?:(?:which|that) is |an? )?$")
 _COMPARED = regex(r"(?: [a-z]+)? (?:less|more|[a-z]{3,}er)(?: [a-z]+)? than [A-Za-z]{2}| (?:increase|decrease)\b")
 _SECOND_UNIT = regex(rf",?(?: and)? [0-9]+ {SMALLER_UNIT}")
@@ -142,7 +144,7 @@ def sentences(text: str) -> list[str]:
 def _is_prose(found: re.Match[str], mask: str) -> bool:
     """Whether a run of letters is a word, rather than a function, a unit stuck to a number, or a product."""
     word, (start, end) = found[0], found.span()
-    if not word.isascii() or "&" in word:
+    if not word.isascii() or "&" in word or word == ";":
         return True
     word = word.rpartition("-")[2]  # T-shirts is a word, and x-theta is not
     if word in _MATH_WORDS or (len(word) == 1 and word not in _ARTICLES) or _RUN_TOGETHER.fullmatch(word):
@@ -273,20 +275,24 @@ def mentions(sentence: str) -> list[Mention]:
         denied |= text[-1] in "+×" and bool(mask[end:].strip(_EDGE))  # "10 + John's age" is not yet a value
         if found and len(before) < 30 and _TIMES.match(text):  # "14 hours x $10 = $140"
             text = f"×{text[1:]}"
+        bold = sentence.count("**", 0, start) % 2 == 1 and "**" in sentence[start:]
         joiner = joiner_between(before) if found and not found[-1].denied and not denied else None
-        if joiner == ", " and (_opens_main_clause(sentence, found[-1], before) or compares(before, sentence[end:])):
+        if joiner == ", " and _stands_apart(sentence, found[-1], before, end, bold):
             joiner = None
         if joiner:
             found[-1].text += joiner + text
             found[-1].end = end
         else:
-            bold = sentence.count("**", 0, start) % 2 == 1 and "**" in sentence[end:]
             found.append(Mention(text, before, start, end, bold, denied))
     return found
 
 
-def _opens_main_clause(sentence: str, previous: Mention, gap: str) -> bool:
-    """Whether the comma ends a condition, as in "Since x = 8, the longer piece is 32", and joins no list."""
+def _stands_apart(sentence: str, previous: Mention, gap: str, end: int, bold: bool) -> bool:
+    """Whether the comma before a value starts a new clause, as in "Since x = 8, the longer piece is 32"."""
+    if compares(gap, sentence[end:]) or (previous.bold and not bold and len(gap.split()) > 2):
+        return True
+    if gap == ", " and _SETTING.fullmatch(previous.before) and previous.text[-1].isalpha() and "=" not in previous.text:
+        return True  # "After 8 hours, 204 gallons remain"
     return (
         bool(CONDITION.match(sentence)) and bool(_SUBJECT.match(gap)) and not _SUBJECT.search(sentence, 0, previous.end)
     )

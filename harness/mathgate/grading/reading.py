@@ -51,6 +51,7 @@ _PERMUTED = regex(
     r"(?P<before>.+\))[ ,]*(?:and|with|up to)(?: all| its| their| cyclic)* permutations?(?: thereof)?"
     r"|(?:(?:[Aa]ll|[Aa]ny|[Tt]he|[Cc]yclic) )*[Pp]ermutations? of (?P<after>.+)"
 )
+_RESTATED = regex(r"(?<=[0-9a-z}²³])(?:\*\*)?\\? \((?:≈ ?|\\approx ?)?[0-9.]+(?: ?\\?%| ([a-z]{2,12})[²³/a-z]{0,4})\)$")
 _SUFFIX = regex(r"(?<=[0-9])\s?([kKMB])$")
 _FILLER = words(
     "only approximately approx about exactly just so thus therefore both all the point points usd rs rm "
@@ -63,9 +64,21 @@ _CURRENCIES = (
 )
 
 
-def plain(text: str) -> str:
+def _words_of(found: re.Match[str]) -> str:
+    """What is in a \\text{}, unless it is the unit of a value, which would then be taken for variables."""
+    names = re.findall("[A-Za-z]+", found[1])
+    follows_value = re.search(
+        r"(?:[0-9}]|\\pi)(?:\\?[ ,;]|~)*$", found.string[max(found.start() - 8, 0) : found.start()]
+    )
+    is_unit = follows_value and names and names != ["in"] and "(" not in found[1] and all(map(is_unit_word, names))
+    return found[0] if is_unit else f" {found[1]} "
+
+
+def plain(text: str, keep_units: bool = False) -> str:
     """The words of the text, without LaTeX's or Markdown's dress."""
-    if "\\" in text:
+    if keep_units:
+        text = _TEXT.sub(_words_of, text)
+    elif "\\" in text:
         for _ in range(3):
             text = _TEXT.sub(r" \1 " if text.count("\\text") > 1 else r"\1", text)
     return " ".join(_SPACING.sub(" ", text).replace("**", "").replace("`", "").split()).strip(" .。*\"'")
@@ -138,7 +151,7 @@ def read_or_none(text: str) -> Node | None:
 
 def _without_words(text: str) -> str | None:
     """The mathematics of a phrase such as "only x = 0" or "The area is 5", when the words change nothing."""
-    bare = " ".join(_TEXT.sub(r" \1 ", text).replace("\\ ", " ").replace("$", " ").split())
+    bare = " ".join(_TEXT.sub(_words_of, text).replace("\\ ", " ").replace("$", " ").split())
     bare = re.sub(r"(?:positive )?integers? (?=[kmn]\b)", "", bare)
     spoken = with_symbols(NUMBER_WORDS.sub(as_digits, bare) if NUMBER_WORDS.match(bare) else bare)
     values = mentions(spoken)
@@ -191,6 +204,8 @@ def other_readings(text: str, node: Node | None, other: Node, question: Question
             continue
         if reading != node:
             yield reading
+    if not is_gold and "(" in text and (first := _without_restatement(text)):
+        yield from filter(None, [read_or_none(_with_units_marked(first, other, question, is_gold))])
     if node and not is_gold and " (" in text and (total := explained_total(node)):
         yield total
     if isinstance(node, Listing) and not several and (unconditional := _without_conditions(node, other, is_gold)):
@@ -201,6 +216,12 @@ def other_readings(text: str, node: Node | None, other: Node, question: Question
         and any(type(part) is Call and part.args[:-1] == (integer(10),) for part in walk(other))
     ):
         yield _common_logarithms(node)
+
+
+def _without_restatement(text: str) -> str | None:
+    """90 minutes from "90 minutes (1.5 hours)", and 15/16 from "15/16 (93.75%)"."""
+    found = _RESTATED.search(plain(text, keep_units=True))
+    return found.string[: found.start()] if found and (not found[1] or is_unit_word(found[1])) else None
 
 
 def _without_conditions(node: Listing, other: Node, is_gold: bool) -> Node | None:

@@ -9,6 +9,7 @@ from mathgate.errors import MathgateError
 from mathgate.grading.boxes import last_box
 from mathgate.grading.choices import Choice, as_choice, chosen, compare_choice, options
 from mathgate.grading.clocks import compare_clocks
+from mathgate.grading.closing import only_value
 from mathgate.grading.equivalence import equivalent
 from mathgate.grading.extraction import Extraction, extract_answer
 from mathgate.grading.forms import FORMS, check_form, form_name
@@ -205,6 +206,9 @@ def _other_pairs(gold: Gold, answer: Extraction, tree: Node | None, question: Qu
         for reading in other_readings(gold.text, gold.tree, given, question, is_gold=True):
             yield reading, given
     if (picked := as_choice(answer.text, question)) and picked.rest and (content := _unless_words(picked.rest)):
+        yield gold.tree, content
+    told = only_value(plain(answer.text, keep_units=True), question.text) if tree is None else None
+    if told and (content := read_or_none(told)):
         yield gold.tree, content
     several = isinstance(gold.tree, Listing) or is_set(gold.tree)
     if several and answer.earlier and tree and not isinstance(tree, Listing):

@@ -31,6 +31,7 @@ _SET_PHRASE = regex("|".join(f"({pattern})" for pattern in _PHRASES.values()))
 _EXCEPT = regex(
     r"(?:^|is |are )[Aa]ll real(?:s| numbers) except (?:for )?(?:[a-z] ?= ?)?([-0-9./, ]+(?:and [-0-9./]+)?)$"
 )
+_GROUNDS = regex(r" \((?:by|since|because|[a-z-]+[ -](?:series|test))\b[^()]*\)(?=[}. ]*$)")
 _NEGATION = regex(r"\b(?:not|never|neither|nor|no|cannot|or|maybe|perhaps)\b|n't")
 _ALL_LETTERS = regex(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*")
 _PREDICATE = regex(r"\b(?:is|are|be|was|on) (?:(?:an?|the) )?([^\W\d_]+(?:[ -][^\W\d_]+){0,2})$")
@@ -54,6 +55,7 @@ _CONTRASTS = (
 
 def as_formula(text: str) -> str | None:
     """The formula that a set phrase such as "no solution" stands for."""
+    text = _GROUNDS.sub("", text) if len(text) <= 120 and " (" in text else text
     if len(text) > 120 or (text.rstrip("}$. ")[-1:] in "0123456789)" and "except" not in text):
         return None
     bare = plain(text)
