@@ -3,17 +3,11 @@
 import re
 from dataclasses import dataclass, replace
 
+from mathgate.grading.afterthoughts import CHECKING, before_afterthoughts
+from mathgate.grading.asked import line_asked_for
 from mathgate.grading.boxes import Box, find_boxes, is_filled, visible
 from mathgate.grading.cleaning import MAPPING
-from mathgate.grading.closing import (
-    CHECKING,
-    KNOWN,
-    NUMERAL,
-    before_afterthoughts,
-    likeliest,
-    line_asked_for,
-    without_condition,
-)
+from mathgate.grading.closing import KNOWN, NUMERAL, likeliest, without_condition
 from mathgate.grading.commitments import Commitment, last_commitment
 from mathgate.grading.markup import without_markup
 from mathgate.grading.patterns import regex
@@ -81,6 +75,10 @@ class Extraction:
     """False when the passage holds only words, which `text` then repeats."""
     earlier: tuple[str, ...] = ()
     """The values marked just before it, in order, which may be the other parts of an answer with several."""
+    rivals: tuple[str, ...] = ()
+    """Other values of an unmarked closing sentence, which the reply may have meant as its answer."""
+    is_tied: bool = False
+    """Whether one of them is as likely as the answer."""
 
 
 def extract_answer(response: str, question: str | None = None) -> Extraction | None:
@@ -198,9 +196,8 @@ def _from_commitment(commitment: Commitment) -> Extraction | None:
         values = values[1:]
     if listed or (values and not values[0].denied):
         leads = not values or (len(values[0].before.split()) < 3 and not KNOWN.search(values[0].before))
-        return Extraction(
-            listed or (values[0] if leads else likeliest(values, None, passage) or values[0]).text, True, parts[0]
-        )
+        pick = None if leads else likeliest(values, None, passage)
+        return Extraction(listed or (pick.value if pick else values[0]).text, True, parts[0])
     return Extraction(parts[0].strip("*`. "), True, parts[0], has_value=False)
 
 
@@ -273,12 +270,14 @@ def _guess(text: str, question: str | None) -> Extraction | None:
             line = line.removeprefix("- ")
         sentence = _spelled_out(with_chances(without_condition(line), question), at_start=False)
         values = mentions(sentence)
-        if value := likeliest(values, question, sentence):
+        if pick := likeliest(values, question, sentence):
+            value = pick.value
             counted = (
                 len(parts) == 1 and value.start == 0 and len(values) == 1 and _COUNTED.fullmatch(sentence, value.end)
             ) and not sentence.endswith(("answer", "answer."))
             earlier = tuple(part.lstrip("-*• ") for part in parts[max(index - 8, 0) : index] if not has_prose(part))
-            return Extraction(sentence.rstrip(".") if counted else value.text, False, text, earlier=earlier)
+            answer = sentence.rstrip(".") if counted else value.text
+            return Extraction(answer, False, text, earlier=earlier, rivals=pick.rivals, is_tied=pick.is_tied)
         if values:
             break
     return Extraction(parts[-1].strip("*`. "), False, text, has_value=False)

@@ -25,7 +25,7 @@ _CJK = "\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af"
 _LETTERS = regex(
     r"(?<= )(?:[A-Za-z][-'’][a-z]{4,}|[A-Z]&[A-Z](?:'?s)?)|"
     rf"[{_CJK}]+|[A-Za-zÀ-ÖØ-öø-ɏЀ-ӿ]+(?:['’][a-z]{{1,2}}\b)?|:(?=\s)(?<![0-9] :)|[：；]"
-    r"|(?<=\*\*);(?= [^*])"
+    r"|(?<=\*\*)(?:;(?= [^*])| (?=\([≈0-9]))"
     r"|\s[—–]\s|[\U0001f300-\U0001faff✅✔✓∎■]"
 )
 _ASIDE = regex(
@@ -71,7 +71,7 @@ COPULA = regex(
     r"(?:\W*\b(?:approximately|about|exactly|just|only|therefore|thus|indeed)\b)*[\s*`:]*$"
 )
 _PREMISE = regex(
-    r"\b(?:[Ss]ince|[Ii]f|[Ww]hen|[Aa]s|[Bb]ecause|[Ff]or|[Ww]ith|[Ff]rom|[Aa]t|[Uu]sing|[Gg]iven|[Aa]fter)\s*$"
+    r"\b(?:[Ss]ince|[Ii]f|[Ww]hen|[Aa]s|[Bb]ecause|[Ff]or|[Ww]ith|[Ff]rom|[Aa]t|[Uu]sing|[Gg]iven|[Aa]fter)[\s*]*$"
 )
 _TAIL_WORD = regex(rf"[ /]?([A-Za-z]+|[{_CJK}]+)(\^\{{?-?[0-9]\}}?|[²³])?")
 _CJK_UNIT = regex("[万亿萬만억천]?(?:平方|立方)?(?:厘米|毫米|千米|公里|米|千克|克|小时|分钟|秒|度)?")
@@ -144,7 +144,7 @@ def sentences(text: str) -> list[str]:
 def _is_prose(found: re.Match[str], mask: str) -> bool:
     """Whether a run of letters is a word, rather than a function, a unit stuck to a number, or a product."""
     word, (start, end) = found[0], found.span()
-    if not word.isascii() or "&" in word or word == ";":
+    if not word.isascii() or "&" in word or word in (";", " "):
         return True
     word = word.rpartition("-")[2]  # T-shirts is a word, and x-theta is not
     if word in _MATH_WORDS or (len(word) == 1 and word not in _ARTICLES) or _RUN_TOGETHER.fullmatch(word):

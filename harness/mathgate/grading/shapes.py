@@ -9,6 +9,7 @@ from mathgate.maths.tree import (
     Add,
     Bracketed,
     Div,
+    Integral,
     Listing,
     Matrix,
     Mul,
@@ -163,6 +164,8 @@ def _tidy_relation(node: Relation) -> Node:
     if len(operands) > 2 and (is_label(operands[0]) or isinstance(operands[-1], Number | Div | Neg)):
         worked_out = not is_label(operands[0]) and not symbols(operands[-2])
         return operands[-1] if worked_out else Relation(("=",), (operands[0], _spread(operands[-1])))
+    if len(operands) > 2 and isinstance(operands[0], Integral):
+        return Relation(("=",), (operands[0], operands[-1]))
     # Steps of simplifying bring in no new letter, unlike the sides of a line's equations.
     if len(operands) > 2 and variables(*operands[1:]) <= variables(operands[0]) and not is_label(operands[-1]):
         return _spread(operands[-1])

@@ -9,7 +9,6 @@ from mathgate.errors import MathgateError
 from mathgate.grading.boxes import last_box
 from mathgate.grading.choices import Choice, as_choice, chosen, compare_choice, options
 from mathgate.grading.clocks import compare_clocks
-from mathgate.grading.closing import only_value
 from mathgate.grading.equivalence import equivalent
 from mathgate.grading.extraction import Extraction, extract_answer
 from mathgate.grading.forms import FORMS, check_form, form_name
@@ -21,6 +20,7 @@ from mathgate.grading.questions import Question
 from mathgate.grading.reading import currency, other_readings, plain, read, read_numeral, read_or_none, same_text
 from mathgate.grading.truth import compare_truth, truth_of
 from mathgate.grading.verdict import BEST_FIRST, Context, Finding, Verdict, different, equal, unresolved
+from mathgate.grading.worded_value import only_value
 from mathgate.grading.wording import as_formula, compare_words, is_wordy
 from mathgate.maths.parser import ParseError
 from mathgate.maths.tree import Listing, Node, Number, Quantity, Symbol, is_set, unsigned
@@ -129,7 +129,16 @@ def _grade(gold: Gold, answer: Extraction, context: Context, form: str | None) -
         return compare_words(gold.text, answer, context.question)
     if not answer.has_value and not as_formula(answer.text) and _unless_words(answer.text) is None:
         return (answer.text if answer.committed else None), different("it is words, not a value")
-    return answer.text, _values(gold, answer, context, form)
+    finding = _values(gold, answer, context, form)
+    if answer.rivals and _turns_on_the_pick(gold, answer, finding, context):
+        return answer.text, unresolved("its closing sentence has several values, and marks none as the answer")
+    return answer.text, finding
+
+
+def _turns_on_the_pick(gold: Gold, answer: Extraction, finding: Finding, context: Context) -> bool:
+    """Whether another reading of the closing sentence, which cannot be ruled out, gives the other verdict."""
+    matches = (bool(_values(gold, Extraction(one, False, one), context, None)) for one in answer.rivals[:4])
+    return (answer.is_tied and not all(matches)) if finding else any(matches)
 
 
 def _choice(gold: Gold, choice: Choice, answer: Extraction, context: Context, form: str | None) -> _Graded:
