@@ -7,7 +7,7 @@ from mathgate.grading.patterns import regex
 from mathgate.grading.prose import mentions
 
 CHECKING = regex(
-    r"\W*(?:(?:To |Let['’]s |Let me |We can |As a )?(?:(?i:quick|sanity|double)[ -])?(?i:check|verif)|Note|Indeed"
+    r"\W*(?:(?:To |Let['’]s |Let me |We can |You can |As a )?(?:(?i:quick|sanity|double)[ -])?(?i:check|verif)|Note|Indeed"
     r"|Let me know|I hope|This (?:matches|agrees|checks)|For (?:example|instance)"
     r"|(?:where|for (?:any|all|some|every)) )"
 )
@@ -16,6 +16,8 @@ _GOES_ON = regex(
     r"(?i)\b(?:so|thus|therefore|hence|finally|then|next|now|step|totals?|leaves?|leaving|left|remain\w*|answer|but|however"
     r"|wait|actually|instead|final|altogether|more)\b"
 )
+_SUPPOSES = regex(r"^If .{1,200} would | would .{1,60} instead\b")
+_CONCLUDES = regex(r"(?:So|Thus|Therefore|Hence)\b.*[0-9]")
 _HEADING = regex(r"(?i)\W*(?:step|case|part|method|[0-9]+\. )|.*:\**$")
 
 
@@ -25,10 +27,13 @@ def before_afterthoughts(lines: list[str]) -> list[str]:
         line, later = lines[index], lines[index + 1 :]
         if index and CHECKING.match(line) and line.rstrip("*").endswith(":") and all("=" in one for one in later):
             return before_afterthoughts(lines[:index])
+        if index and not later and _SUPPOSES.search(line) and _CONCLUDES.match(lines[index - 1]):
+            return lines[:index]
         if "**" in line and any(value.bold for value in mentions(line)):
             is_total = line.endswith(":") and all(map(LABELLED.fullmatch, later)) and "total" in line
             remarks = [one for one in later if not CHECKING.match(one)]
             is_worked_on = any(_GOES_ON.search(one) or re.search(r"[0-9] ?[-+*/×÷] ?.*=", one) for one in remarks)
+            is_worked_on |= bool(remarks and LABELLED.fullmatch(line))  # a subtotal
             if not is_worked_on and (is_total or (len(remarks) < 3 and not _HEADING.match(line))):
                 return lines[: index + 1]
             break

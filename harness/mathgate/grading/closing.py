@@ -26,9 +26,9 @@ _RESULTING = regex(
     r"\b(?:(?:for|giving|making|yielding|resulting in) a (?:grand )?total of|leaving(?: \w+)? with) \**$"
 )
 _ROUGHLY = regex(r", which is (?:about|approximately|roughly) $")
-_OPENING_CLAUSE = regex(
-    r"(?:(?:So|Thus|Therefore),? )?(?:[Ww]hen|[Aa]t|[Aa]fter|[Ss]ince|[Ii]f) [^,]+, "
-    r"(?=(?:the|it|s?he|they|[A-Z][a-z]+) )|Out of [^,]+, "
+OPENING_CLAUSE = regex(
+    r"(?:(?:So|Thus|Therefore),? )?(?:[Ww]hen|[Aa]t|[Aa]fter|[Ss]ince|[Ii]f|With|[A-Z][a-z]+ing) [^,]+, "
+    r"(?=(?:the|it|s?he|they|each|[A-Z][a-z]+) )|Out of [^,]+, "
 )
 _CONCLUDES = regex(r"\b(?:[Ss]o|[Tt]hus|[Tt]herefore|[Hh]ence)\b")
 _OWN_ANSWER = regex(
@@ -59,7 +59,7 @@ def likeliest(values: list[Mention], question: str | None, sentence: str) -> Pic
     # "The 2 trains" were known already.
     numeric = [one for one in numeric if not (KNOWN.search(one.before[-16:]) and is_given(one))] or numeric
     numeric = numeric[1:] if len(numeric) > 1 and _is_known_subject(numeric[0], sentence) else numeric
-    if lead := _OPENING_CLAUSE.match(sentence[:400]):
+    if lead := OPENING_CLAUSE.match(sentence[:400]):
         numeric = [value for value in numeric if value.start >= lead.end()] or numeric
     results = [value for value in numeric if not is_premise(value)] or numeric
     if len(results) > 1 and results[1].before.endswith(": ") and _adds_up(results):

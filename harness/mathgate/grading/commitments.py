@@ -29,7 +29,8 @@ _PHRASE = regex(
 )
 _HINTS = ("nswer", "NSWER", "A:", "orrect", "inal", "ns:", "ntwort", "ponse", "esp", "твет", "答", "选", "답")
 _SUPPOSED = regex(
-    r"\b(?:if|whether|suppose|assum\w+|unless|thought|wrong|incorrect|common|tempting|naive|previous|first|initial|your)\b[^.,;:\n]{0,30}$"
+    r"\b(?:if|whether|suppose|assum\w+|unless|thought|(?:might|may) (?:think|expect|guess)"
+    r"|wrong|incorrect|common|tempting|naive|previous|first|initial|your)\b[^.,;:\n]{0,30}$"
     r"|\b[Ii]f\b[^.\n]{1,80}$",
     re.IGNORECASE,
 )

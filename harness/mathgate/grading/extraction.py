@@ -7,7 +7,7 @@ from mathgate.grading.afterthoughts import CHECKING, before_afterthoughts
 from mathgate.grading.asked import line_asked_for
 from mathgate.grading.boxes import Box, find_boxes, is_filled, visible
 from mathgate.grading.cleaning import MAPPING
-from mathgate.grading.closing import KNOWN, NUMERAL, likeliest, without_condition
+from mathgate.grading.closing import KNOWN, NUMERAL, OPENING_CLAUSE, likeliest, without_condition
 from mathgate.grading.commitments import Commitment, last_commitment
 from mathgate.grading.markup import without_markup
 from mathgate.grading.patterns import regex
@@ -196,7 +196,9 @@ def _from_commitment(commitment: Commitment) -> Extraction | None:
         values = values[1:]
     if listed or (values and not values[0].denied):
         leads = not values or (len(values[0].before.split()) < 3 and not KNOWN.search(values[0].before))
-        pick = None if leads else likeliest(values, None, passage)
+        pick = (
+            None if leads and not OPENING_CLAUSE.match(passage.lstrip("* ")[:400]) else likeliest(values, None, passage)
+        )
         return Extraction(listed or (pick.value if pick else values[0]).text, True, parts[0])
     return Extraction(parts[0].strip("*`. "), True, parts[0], has_value=False)
 

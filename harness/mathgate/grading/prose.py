@@ -93,7 +93,7 @@ _PRODUCT = regex(r"(?!my|try|why|pm|vs)[b-df-hj-np-tv-z]{2,3}|a[bcxyz]{1,2}")
 _RUN_TOGETHER = regex(r"[xy]?(?:(?:sin|cos|tan|sec|ln|log)[xy]){1,3}")
 _OPERATOR_BEFORE = regex(r"(?:[-+/^=]|(?<!\*)\*)\s?$")
 _OPERATOR_AFTER = regex(r"\s?(?:[-+/^=]|\*(?!\*))")
-_AMOUNT = regex(r"\$?[0-9]")
+_AMOUNT = regex(r"\$?[0-9]|\*\*[0-9$]")
 _LAST_NOUN = regex(r"[a-z]{2} (?!min|max)[b-df-hj-np-tw][aeiou][a-w]$|per [a-z]{3}$")
 _TIMES = regex(r"x \$?[0-9][^A-Za-z]*(?:[a-z]{2,} ?)?=")
 _LEFT_WITH = regex(r"\b(?:leav(?:es?|ing)|left|remains?|end(?:s|ed)? up)(?: \w+)? with\s*$")
@@ -155,7 +155,7 @@ def _is_prose(found: re.Match[str], mask: str) -> bool:
     before, after = nearby[-3:], mask[end : end + 4]
     if len(word) == 1:
         is_article = after[1:3].isalpha() or (
-            word == "a" and (before[:2].isalpha() or before[1:] == ", ") and _AMOUNT.match(after, 1)
+            word == "a" and (before[:2].isalpha() or before[1:] == ", " or not start) and _AMOUNT.match(after, 1)
         )
         return word == ":" or bool(after[:1] == " " and is_article and not _OPERATOR_BEFORE.search(before))
     if (
