@@ -7,8 +7,8 @@ from mathgate.grading.patterns import regex
 from mathgate.grading.prose import mentions
 
 CHECKING = regex(
-    r"\W*(?:(?:To |Let['’]s |Let me |We can |You can |As a )?(?:(?i:quick|sanity|double)[ -])?(?i:check|verif)|Note|Indeed"
-    r"|Let me know|I hope|This (?:matches|agrees|checks)|For (?:example|instance)"
+    r"\W*(?:(?:To |Let['’]s |Let me |We can |You can |As a )?(?:(?i:quick|sanity|double)[ -])?(?i:check|verif)"
+    r"|Note|Indeed|Let me know|I hope|This (?:matches|agrees|checks)|For (?:example|instance)"
     r"|(?:where|for (?:any|all|some|every)) )"
 )
 """How a sentence starts that comes after the answer."""
