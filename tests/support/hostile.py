@@ -55,6 +55,7 @@ _REPEATED = (
         ":\n> ",
         "|---|1|\n",
         "Ann: 1\n",
+        "Note:\n",
         "1 out of ",
         " pipipi",
     ),
