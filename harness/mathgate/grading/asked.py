@@ -31,9 +31,13 @@ def asked_for(candidates: list[Mention], values: list[Mention], sentence: str, q
     split = _CLAUSE_BREAK.search(sentence, first.end, second.start)
     if not split or candidates != [first, second]:
         return []
-    request = _words(re.split(r"(?<=[.?])\s+", question[-2000:].strip())[-1])
+    request = _words(_sentences(question)[-1])
     left, right = _words(sentence[first.start - len(first.before) : split.start()]), _words(sentence[split.end() :])
     return [value for value, own in ((first, left - right), (second, right - left)) if own & request]
+
+
+def _sentences(question: str) -> list[str]:
+    return re.split(r"(?<=[.?])\s+", question[-2000:].strip().lower())
 
 
 def _words(text: str) -> set[str]:
@@ -44,7 +48,7 @@ def line_asked_for(lines: list[str], question: str | None) -> str | None:
     """Of closing lines such as "Ann: 9" and "Tom: 12", an earlier one that the question's last sentence names."""
     if not question or not (last := LABELLED.fullmatch(lines[-1])) or _OUTCOMES.search(last[1].lower()):
         return None
-    *story, request = re.split(r"(?<=[.?])\s+", question[-2000:].strip().lower())
+    *story, request = _sentences(question)
     told, asked, label = (set(re.findall("[a-z]+", text)) for text in (" ".join(story), request, last[1].lower()))
     if label <= asked or not label <= told | asked:
         return None

@@ -1,7 +1,6 @@
 """Which of the values at the close of a reply is the one that it asserts."""
 
 import re
-from collections.abc import Callable
 from typing import NamedTuple
 
 from mathgate.grading.asked import asked_for
@@ -52,23 +51,19 @@ def likeliest(values: list[Mention], question: str | None, sentence: str) -> Pic
         return Pick(values[0]) if values else None
     numeric = [value for value in values if len(value.text.strip("$\\() ")) > 1 or NUMERAL.search(value.text)] or values
     given = set(NUMERAL.findall(question or ""))
-
-    def is_given(value: Mention) -> bool:
-        return given.issuperset(NUMERAL.findall(value.text))
-
     # "The 2 trains" were known already.
-    numeric = [one for one in numeric if not (KNOWN.search(one.before[-16:]) and is_given(one))] or numeric
+    numeric = [one for one in numeric if not (KNOWN.search(one.before[-16:]) and is_given(one, given))] or numeric
     numeric = numeric[1:] if len(numeric) > 1 and _is_known_subject(numeric[0], sentence) else numeric
     if lead := OPENING_CLAUSE.match(sentence[:400]):
         numeric = [value for value in numeric if value.start >= lead.end()] or numeric
     results = [value for value in numeric if not is_premise(value)] or numeric
     if len(results) > 1 and results[1].before.endswith(": ") and _adds_up(results):
         return Pick(results[0])  # a total, and then its parts
-    asserted = _main_clause(results, sentence, question, is_given)
-    new = [value for value in numeric if not is_given(value) and (value in asserted or value not in results)]
+    asserted = _main_clause(results, sentence, question, given)
+    new = [value for value in numeric if not is_given(value, given) and (value in asserted or value not in results)]
     results, bold = asserted, [value for value in values if value.bold]
     bold = [value for value in bold if not is_premise(value)] or bold
-    totals = [value for value in results if _is_total(value, sentence) and not is_given(value)]
+    totals = [value for value in results if _is_total(value, sentence) and not is_given(value, given)]
     for certain in (bold, totals, asked_for(bold or new, values, sentence, question)):
         if len(certain) == 1:
             return Pick(certain[0])
@@ -83,16 +78,19 @@ def likeliest(values: list[Mention], question: str | None, sentence: str) -> Pic
     return Pick(pick, tuple(value.text for value in rivals), any(value in chosen for value in rivals))
 
 
-def _main_clause(
-    values: list[Mention], sentence: str, question: str | None, is_given: Callable[[Mention], bool]
-) -> list[Mention]:
+def is_given(value: Mention, given: set[str]) -> bool:
+    """Whether all its numerals are among those of the question."""
+    return given.issuperset(NUMERAL.findall(value.text))
+
+
+def _main_clause(values: list[Mention], sentence: str, question: str | None, given: set[str]) -> list[Mention]:
     """Without a closing comparison, or a purpose as in "it takes 15 hours to clean 45 rooms"."""
     for index, value in enumerate(values[1:], 1):
-        if _ROUGHLY.search(value.before[-40:]) and not is_given(values[index - 1]):
+        if _ROUGHLY.search(value.before[-40:]) and not is_given(values[index - 1], given):
             return values[:index]
         if compares(value.before, sentence[value.end :]):
             return [value] if _ASKS_TO_COMPARE.search((question or "")[-300:]) else values[:index]
-        is_needed = _NEED.search(sentence, 0, values[index - 1].start) and not is_given(values[index - 1])
+        is_needed = _NEED.search(sentence, 0, values[index - 1].start) and not is_given(values[index - 1], given)
         is_last_clause = not re.search(r"[,:;=]|\b(?:is|are|so|then)\b", sentence[value.start :])
         if is_needed and is_last_clause and _PURPOSE.search(value.before[-60:]):
             return values[:index]

@@ -196,9 +196,8 @@ def _from_commitment(commitment: Commitment) -> Extraction | None:
         values = values[1:]
     if listed or (values and not values[0].denied):
         leads = not values or (len(values[0].before.split()) < 3 and not KNOWN.search(values[0].before))
-        pick = (
-            None if leads and not OPENING_CLAUSE.match(passage.lstrip("* ")[:400]) else likeliest(values, None, passage)
-        )
+        leads = leads and not OPENING_CLAUSE.match(passage.lstrip("* ")[:400])
+        pick = None if leads else likeliest(values, None, passage)
         return Extraction(listed or (pick.value if pick else values[0]).text, True, parts[0])
     return Extraction(parts[0].strip("*`. "), True, parts[0], has_value=False)
 

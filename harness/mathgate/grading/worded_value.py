@@ -3,7 +3,7 @@
 import re
 
 from mathgate.grading.asked import is_counted
-from mathgate.grading.closing import NUMERAL
+from mathgate.grading.closing import NUMERAL, is_given
 from mathgate.grading.patterns import regex
 from mathgate.grading.prose import has_prose, is_premise, mentions
 from mathgate.grading.units import QUALIFIERS
@@ -22,7 +22,7 @@ def only_value(text: str, question: str) -> str | None:
         return None
     values, given = mentions(text), set(NUMERAL.findall(question))
     if len(values) > 1:
-        values = [one for one in values if not is_premise(one) and not given.issuperset(NUMERAL.findall(one.text))]
+        values = [one for one in values if not is_premise(one) and not is_given(one, given)]
     if len(values) != 1 or values[0].denied or re.search(r"\([^()]*[a-z]{2} ", text):
         return None
     value = values[0]
