@@ -107,7 +107,9 @@ def main():
         print(f"  {row_id}: {LABEL_FAULTS.get(row_id, 'FALSE ACCEPT')}")
 
     before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
-    subprocess.run([sys.executable, "-m", "mathgate.maths.sympy_worker"], input=b"", capture_output=True, check=True)
+    subprocess.run(
+        [sys.executable, "-m", "mathgate.maths.backends.sympy_worker"], input=b"", capture_output=True, check=True
+    )
     sympy_start = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
     hostile = [{"gold": gold, "response": reply} for reply in hostile_replies() for gold in GOLDS[:3]]
     worst = slowest([*rows(folder, "slow_inputs"), *hostile])

@@ -17,7 +17,7 @@ import atheris
 
 with atheris.instrument_imports(include=["mathgate"]):
     from mathgate.grading.verify import FORMS, extract_answer, verify
-    from mathgate.maths.parser import ParseError, parse
+    from mathgate.maths.syntax.parser import ParseError, parse
 
 CASES = Path(__file__).parent.parent / "tests" / "grading" / "cases"
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from mathgate.errors import MathgateError
-from mathgate.grading.gold import gold_text
+from mathgate.grading.read.gold import gold_text
 from mathgate.grading.verify import verify
 
 __all__ = ["compute_score", "trl_reward"]

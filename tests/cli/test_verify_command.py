@@ -42,8 +42,8 @@ def test_an_unknown_form_is_a_usage_error():
 
 def test_selftest_reports_each_property(monkeypatch):
     assert "12 of 12 properties hold" in run("selftest", "--examples", "2").output
-    monkeypatch.setattr("mathgate.grading.extraction.visible", lambda text: text)
-    monkeypatch.setattr("mathgate.grading.quantities._conflict", lambda *sides: False)
+    monkeypatch.setattr("mathgate.grading.extract.extraction.visible", lambda text: text)
+    monkeypatch.setattr("mathgate.grading.compare.quantities._conflict", lambda *sides: False)
     result = run("selftest", "--examples", "10")
     assert result.exit_code == 1
     assert "FAILED units and labels" in result.output

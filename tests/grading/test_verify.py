@@ -8,9 +8,9 @@ import pytest
 
 from mathgate import verify
 from mathgate.errors import MathgateError
-from mathgate.grading.reading import read_numeral
+from mathgate.grading.read.reading import read_numeral
 from mathgate.grading.verify import FORMS, extract_answer, gold_problem, last_box
-from mathgate.maths.parser import parse
+from mathgate.maths.syntax.parser import parse
 
 MANUAL = Path(__file__).parents[2] / "docs" / "grading.md"
 ALLOWED = {"=": {"equal"}, "x": {"different"}, "?": {"unresolved"}, "!": {"different", "unresolved"}}

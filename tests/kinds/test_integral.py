@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from mathgate.grading.rubric import UnusableReply, integral_prompt, read_integral_ruling
+from mathgate.grading.judge.rubric import UnusableReply, integral_prompt, read_integral_ruling
 from support.servers import completion, refuse
 
 ITEM = {"integral": r"\int_0^1 \frac{dx}{1+x^2}", "answer": r"\frac{\pi}{4}"}

@@ -1,6 +1,6 @@
 import pytest
 
-from mathgate.maths.parser import ParseError, parse
+from mathgate.maths.syntax.parser import ParseError, parse
 from mathgate.maths.tree import Apply, Derivative, Div, Integral, Mul, Series, Symbol, integer
 
 X, Y, ZERO, ONE = Symbol("x"), Symbol("y"), integer(0), integer(1)

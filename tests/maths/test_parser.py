@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from mathgate.maths.parser import Options, ParseError, parse
+from mathgate.maths.syntax.parser import Options, ParseError, parse
 from mathgate.maths.tree import Add, Apply, Call, Mul, Neg, Number, Pow, Relation, Symbol, integer, substitute, symbols
 
 X = Symbol("x")

@@ -1,8 +1,8 @@
 import pytest
 
-from mathgate.maths.exact import Undecidable
-from mathgate.maths.parser import parse
-from mathgate.maths.symbolic import same
+from mathgate.maths.backends.symbolic import same
+from mathgate.maths.syntax.parser import parse
+from mathgate.maths.values.exact import Undecidable
 
 PATIENT = 30  # these tests are of the answers, not of how busy the machine is
 

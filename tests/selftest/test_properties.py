@@ -11,8 +11,8 @@ def test_property_holds(name):
 @pytest.mark.parametrize(
     ("target", "fault", "name"),
     [
-        ("mathgate.grading.rounding.ANSWER_DIGITS", 4, "rounding follows the policy"),
-        ("mathgate.grading.extraction.visible", lambda text: text, "evasions earn nothing"),
+        ("mathgate.grading.compare.rounding.ANSWER_DIGITS", 4, "rounding follows the policy"),
+        ("mathgate.grading.extract.extraction.visible", lambda text: text, "evasions earn nothing"),
         ("mathgate.grading.verify.read", lambda text: 1 / 0, "arbitrary text never raises"),
     ],
 )

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from mathgate.cleo.definitions import Definitions, is_constant, solved, without_font
 from mathgate.cleo.equations import INTEGRAL, Chain, Side, chains_of, tree_of
 from mathgate.cleo.posts import Piece
-from mathgate.maths.balls import is_calculus
-from mathgate.maths.macros import Macros
-from mathgate.maths.special import CONSTANTS
+from mathgate.maths.functions.special import CONSTANTS
+from mathgate.maths.syntax.macros import Macros
+from mathgate.maths.syntax.vocabulary import NAMES
 from mathgate.maths.tree import Apply, Node, Number, Symbol, walk
-from mathgate.maths.vocabulary import NAMES
+from mathgate.maths.values.balls import is_calculus
 
 _ASKING = re.compile(
     r"(?i)evaluat|comput|calculat|\bfind|closed.form|prove|show that|solve|determine|conjectur|what about|what is|"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from mathgate.cleo.equations import INTEGRAL, Chain, tree_of
-from mathgate.maths.special import CONSTANTS
+from mathgate.maths.functions.special import CONSTANTS
 from mathgate.maths.tree import Add, Apply, Integral, Node, symbols, walk
 
 _NAME = r"(?:\\[A-Za-z]+|[A-Za-z])(?:_(?:\w|\{\w+\}))?"

@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
-from mathgate.maths.macros import Macros, expand_macros, group_at
-from mathgate.maths.parser import ParseError
 from mathgate.maths.precision import Unevaluable
-from mathgate.maths.reading import read_sides
-from mathgate.maths.special_spellings import UPRIGHT
+from mathgate.maths.syntax.macros import Macros, expand_macros, group_at
+from mathgate.maths.syntax.parser import ParseError
+from mathgate.maths.syntax.posts import read_sides
+from mathgate.maths.syntax.special_spellings import UPRIGHT
+from mathgate.maths.syntax.vocabulary import NAMES
 from mathgate.maths.tree import Node
-from mathgate.maths.vocabulary import NAMES
 
 INTEGRAL = re.compile(r"\\(?:i+nt|oint|fint|intop)(?![A-Za-z])|[∫∬∭]")
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"

@@ -10,7 +10,7 @@ from mathgate.cleo.hints import stated_values, without_hints
 from mathgate.cleo.posts import pieces_of
 from mathgate.cleo.prompts import full_question
 from mathgate.cleo.values import HINT_TOLERANCE, Value, as_hinted, computed
-from mathgate.maths.macros import Macros
+from mathgate.maths.syntax.macros import Macros
 
 _DIGITS = 21
 _MOST_INTEGRALS = 12

@@ -11,7 +11,7 @@ from mathgate.cleo.prompts import with_integral
 from mathgate.cleo.workers import say
 from mathgate.errors import MathgateError, clip, missing_extra
 from mathgate.files import Json
-from mathgate.grading.rubric import json_objects
+from mathgate.grading.judge.rubric import json_objects
 from mathgate.kinds.cleo_rows import ROLES
 
 _PROMPT = (

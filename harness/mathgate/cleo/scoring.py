@@ -12,7 +12,7 @@ from mathgate.cleo.dialogue import CALLS, FAULT, InspectDialogue, pool_for
 from mathgate.errors import clip
 from mathgate.files import Json
 from mathgate.grading.integrals import Options, Reference, check_reference, extract_answer, score
-from mathgate.grading.rubric import Ruling, UnusableReply, integral_prompt, json_objects, read_integral_ruling
+from mathgate.grading.judge.rubric import Ruling, UnusableReply, integral_prompt, json_objects, read_integral_ruling
 from mathgate.kinds.cleo_rows import convention, references
 from mathgate.kinds.integral import MODES
 from mathgate.kinds.judging import consult, ruled

@@ -8,7 +8,7 @@ import click
 
 from mathgate.errors import MathgateError
 from mathgate.maths.evaluate import DEFAULT_BUDGET, evaluate
-from mathgate.maths.reading import Elliptic
+from mathgate.maths.syntax.posts import Elliptic
 
 _EXIT_CODES = {"ok": 0, "diverges": 1, "unresolved": 10}
 

@@ -6,16 +6,16 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from mathgate.errors import MathgateError
-from mathgate.grading.equivalence import equivalent
-from mathgate.grading.gold import GoldValue, gold_text
-from mathgate.grading.questions import Question
-from mathgate.grading.reading import read
+from mathgate.grading.compare.equivalence import equivalent
+from mathgate.grading.question import Question
+from mathgate.grading.read.gold import GoldValue, gold_text
+from mathgate.grading.read.reading import read
 from mathgate.grading.verdict import Context, Verdict
 from mathgate.grading.verify import extract_answer, verify
-from mathgate.maths.exact import Undecidable, Undefined, Work
-from mathgate.maths.identity import variables
-from mathgate.maths.parser import ParseError
+from mathgate.maths.syntax.parser import ParseError
 from mathgate.maths.tree import Node, Quantity, Relation
+from mathgate.maths.values.exact import Undecidable, Undefined, Work
+from mathgate.maths.values.identity import variables
 
 if TYPE_CHECKING:
     from mathgate.grading.steps import StepReport
@@ -89,7 +89,7 @@ def _tree(value: Any, expected: object, actual: object) -> Node:
 
 def _number(value: object, expected: object, actual: object) -> tuple[Fraction, Fraction]:
     __tracebackhide__ = True
-    from mathgate.maths.numeric import approximate
+    from mathgate.maths.values.numeric import approximate
 
     tree = _tree(value, expected, actual)
     while isinstance(tree, Relation | Quantity):

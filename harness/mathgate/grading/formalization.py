@@ -8,16 +8,15 @@ from typing import Literal, NamedTuple
 from mathgate.errors import clip
 from mathgate.grading.audit import algebra
 from mathgate.grading.audit.wording import Unchecked
-from mathgate.grading.boxes import last_box, visible
-from mathgate.grading.reading import read_or_none
-from mathgate.grading.spoken import WORD_VALUES
+from mathgate.grading.extract.boxes import last_box, visible
+from mathgate.grading.read.reading import read_or_none
 from mathgate.grading.steps.arithmetic import ORDER
 from mathgate.grading.steps.knowledge import opaque
 from mathgate.grading.steps.points import FAULTS, Equation, Point, compiled, solutions
 from mathgate.grading.steps.values import NO_VALUE, Value, literal, unknowns, value_of
+from mathgate.grading.text.spoken import WORD_VALUES
 from mathgate.grading.verify import verify
-from mathgate.maths.exact import Undecidable, Work
-from mathgate.maths.parser import ParseError, parse
+from mathgate.maths.syntax.parser import ParseError, parse
 from mathgate.maths.tree import (
     Call,
     Derivative,
@@ -31,6 +30,7 @@ from mathgate.maths.tree import (
     substitute,
     walk,
 )
+from mathgate.maths.values.exact import Undecidable, Work
 
 INSTRUCTION = (
     "Before you solve it, state the problem in LaTeX between <formal> and </formal>, with the problem's own numbers "

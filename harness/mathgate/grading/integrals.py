@@ -8,13 +8,13 @@ from typing import Any, Literal
 import mpmath
 
 from mathgate.errors import MathgateError
-from mathgate.grading.final_expression import extract_answer
+from mathgate.grading.extract.final_expression import extract_answer
 from mathgate.grading.verdict import BEST_FIRST, Status
-from mathgate.maths.balls import is_calculus, rational
 from mathgate.maths.evaluate import DEFAULT_BUDGET, Evaluation, check_options, evaluate, evaluate_tree
 from mathgate.maths.precision import Unevaluable
-from mathgate.maths.reading import Elliptic, read_sides
+from mathgate.maths.syntax.posts import Elliptic, read_sides
 from mathgate.maths.tree import INFINITY, Node, Number, unsigned, walk
+from mathgate.maths.values.balls import is_calculus, rational
 
 __all__ = ["Mark", "Options", "Reference", "Score", "check_reference", "closed_reference", "extract_answer", "score"]
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from mathgate.grading.questions import Question
-from mathgate.maths.exact import Work
+from mathgate.grading.question import Question
+from mathgate.maths.values.exact import Work
 
 Status = Literal["equal", "different", "unresolved"]
 BEST_FIRST = ("equal", "unresolved", "different")

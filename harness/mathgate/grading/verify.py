@@ -6,23 +6,23 @@ from dataclasses import replace
 from functools import partial
 
 from mathgate.errors import MathgateError
-from mathgate.grading.boxes import last_box
-from mathgate.grading.choices import Choice, as_choice, chosen, compare_choice, options
-from mathgate.grading.clocks import compare_clocks
-from mathgate.grading.equivalence import equivalent
-from mathgate.grading.extraction import Extraction, extract_answer
-from mathgate.grading.forms import FORMS, check_form, form_name
-from mathgate.grading.gold import Gold, GoldValue, accepted, gold_problem, gold_text, read_gold
-from mathgate.grading.parts import compare_parts
-from mathgate.grading.patterns import regex
-from mathgate.grading.prose import is_refusal
-from mathgate.grading.questions import Question
-from mathgate.grading.reading import currency, other_readings, plain, read, read_numeral, read_or_none, same_text
-from mathgate.grading.truth import compare_truth, truth_of
+from mathgate.grading.compare.equivalence import equivalent
+from mathgate.grading.extract.boxes import last_box
+from mathgate.grading.extract.extraction import Extraction, extract_answer
+from mathgate.grading.extract.worded_value import only_value
+from mathgate.grading.match.choices import Choice, as_choice, chosen, compare_choice, options
+from mathgate.grading.match.clocks import compare_clocks
+from mathgate.grading.match.parts import compare_parts
+from mathgate.grading.match.truth import compare_truth, truth_of
+from mathgate.grading.match.wording import as_formula, compare_words, is_wordy
+from mathgate.grading.properties.forms import FORMS, check_form, form_name
+from mathgate.grading.question import Question
+from mathgate.grading.read.gold import Gold, GoldValue, accepted, gold_problem, gold_text, read_gold
+from mathgate.grading.read.reading import currency, other_readings, plain, read, read_numeral, read_or_none, same_text
+from mathgate.grading.text.patterns import regex
+from mathgate.grading.text.prose import is_refusal
 from mathgate.grading.verdict import BEST_FIRST, Context, Finding, Verdict, different, equal, unresolved
-from mathgate.grading.worded_value import only_value
-from mathgate.grading.wording import as_formula, compare_words, is_wordy
-from mathgate.maths.parser import ParseError
+from mathgate.maths.syntax.parser import ParseError
 from mathgate.maths.tree import Listing, Node, Number, Quantity, Symbol, is_set, unsigned
 
 __all__ = ["FORMS", "Extraction", "Verdict", "extract_answer", "gold_problem", "last_box", "verify"]

@@ -9,7 +9,7 @@ from pydantic import Field
 from mathgate.errors import MathgateError
 from mathgate.files import Json
 from mathgate.grading.integrals import Options, Reference, check_reference, closed_reference, extract_answer, score
-from mathgate.grading.rubric import integral_prompt, read_integral_ruling
+from mathgate.grading.judge.rubric import integral_prompt, read_integral_ruling
 from mathgate.kinds import cleo_rows
 from mathgate.kinds.base import Case, Suite
 from mathgate.kinds.measures import Breakdowns, Measure, Rate, Row, Rows, all_rows

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mathgate.errors import clip
 from mathgate.files import Json
-from mathgate.grading.rubric import Ruling, UnusableReply
+from mathgate.grading.judge.rubric import Ruling, UnusableReply
 from mathgate.kinds.asking import add_cost
 from mathgate.specs.settings import Settings
 from mathgate.systems.chat import CaseKey, Completion, Request

@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from mathgate.errors import clip
 from mathgate.files import Json
-from mathgate.grading.critic import critic_prompt, read_critique
-from mathgate.grading.rubric import UnusableReply
+from mathgate.grading.judge.critic import critic_prompt, read_critique
+from mathgate.grading.judge.rubric import UnusableReply
 from mathgate.systems.caller import Caller
 from mathgate.systems.chat import CaseKey, Request, Target
 from mathgate.systems.faults import CallFailed

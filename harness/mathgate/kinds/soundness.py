@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from mathgate.errors import clip
 from mathgate.files import Json
-from mathgate.grading.boxes import last_box
+from mathgate.grading.extract.boxes import last_box
 from mathgate.kinds.measures import (
     Breakdowns,
     Code,

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from mathgate.errors import MathgateError
 from mathgate.kinds.measures import Gap, Measure, Rate, Row, Rows
-from mathgate.maths.exact import Undefined
+from mathgate.maths.values.exact import Undefined
 from mathgate.specs.schema import Gold, Item, Maths
 from mathgate.specs.settings import Listed
 from mathgate.specs.variants import Template, Values, filled

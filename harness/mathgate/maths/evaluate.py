@@ -12,13 +12,13 @@ from flint import acb, arb, ctx
 from mpmath.libmp import from_man_exp
 
 from mathgate.errors import MathgateError
-from mathgate.maths.balls import compile_ball, is_calculus
 from mathgate.maths.calculus.integrals import integrate
 from mathgate.maths.calculus.series import sum_series
 from mathgate.maths.calculus.task import Shared, Task, round_bits
 from mathgate.maths.precision import Ball, Budget, Diverges, OutOfBudget, Unevaluable, bits_for, log2_size, precision
-from mathgate.maths.reading import Elliptic, read_sides, with_convention
+from mathgate.maths.syntax.posts import Elliptic, read_sides, with_convention
 from mathgate.maths.tree import Integral, Node, Number, Series, children, substitute, walk
+from mathgate.maths.values.balls import compile_ball, is_calculus
 
 MOST_DIGITS = 10_000
 # A unit is about a fifth of a microsecond, so this is a few seconds.

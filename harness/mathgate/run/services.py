@@ -6,7 +6,7 @@ from typing import Any
 
 from mathgate.errors import MathgateError, suggestion
 from mathgate.files import Json
-from mathgate.grading.rubric import answer_prompt, read_answer_ruling
+from mathgate.grading.judge.rubric import answer_prompt, read_answer_ruling
 from mathgate.kinds import kind_named
 from mathgate.kinds.asking import request_for
 from mathgate.kinds.base import Case, Suite

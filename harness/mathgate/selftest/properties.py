@@ -8,7 +8,7 @@ import sympy
 from hypothesis import strategies as st
 
 from mathgate.grading.verify import verify
-from mathgate.maths.vocabulary import words
+from mathgate.maths.syntax.vocabulary import words
 from mathgate.selftest.spellings import (
     EVASIONS,
     EXPRESSIONS,

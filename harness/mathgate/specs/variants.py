@@ -8,9 +8,9 @@ from functools import lru_cache
 from itertools import count
 
 from mathgate.errors import MathgateError, clip
-from mathgate.maths.exact import Exact, Inexact, Undecidable, Undefined, Work
-from mathgate.maths.parser import ParseError, parse
+from mathgate.maths.syntax.parser import ParseError, parse
 from mathgate.maths.tree import Node, Relation, symbols, walk
+from mathgate.maths.values.exact import Exact, Inexact, Undecidable, Undefined, Work
 
 MOST_DRAWS = 20_000
 _NUMBER = r"\s*(-?\d+(?:\.\d+)?)\s*"

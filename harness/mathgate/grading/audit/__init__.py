@@ -10,8 +10,8 @@ from typing import Literal
 from mathgate.grading.audit.answers import matches
 from mathgate.grading.audit.tasks import worked_out
 from mathgate.grading.audit.wording import Unchecked, read_question
-from mathgate.maths.exact import Inexact, Undecidable, Undefined
-from mathgate.maths.parser import ParseError
+from mathgate.maths.syntax.parser import ParseError
+from mathgate.maths.values.exact import Inexact, Undecidable, Undefined
 
 _MOST_CHARACTERS = 2000
 

@@ -9,10 +9,10 @@ from typing import Any, TypeGuard
 from flint import fmpq, fmpq_mat, fmpq_poly, fmpz
 
 from mathgate.grading.audit.wording import Unchecked
-from mathgate.maths.exact import Exact, Work
-from mathgate.maths.parser import parse
-from mathgate.maths.polynomials import as_polynomials
+from mathgate.maths.syntax.parser import parse
 from mathgate.maths.tree import Bracketed, Node, Relation, Symbol, minus, symbols
+from mathgate.maths.values.exact import Exact, Work
+from mathgate.maths.values.polynomials import as_polynomials
 
 _LARGEST_TO_FACTOR = 10**18
 

@@ -9,7 +9,7 @@ from mathgate.errors import clip
 from mathgate.grading.audit.algebra import coefficients, differences, prime_powers, unknowns
 from mathgate.grading.audit.wording import Unchecked, without_layout
 from mathgate.grading.verify import verify
-from mathgate.maths.parser import parse
+from mathgate.maths.syntax.parser import parse
 from mathgate.maths.tree import Call, Div, Listing, Mul, Node, Number, Pow, Quantity, Relation, walk
 
 _ASIDES = re.compile(

@@ -7,7 +7,7 @@ from mathgate.grading.audit import algebra
 from mathgate.grading.audit.answers import Expected
 from mathgate.grading.audit.values import constant, value_of
 from mathgate.grading.audit.wording import Question
-from mathgate.maths.parser import parse
+from mathgate.maths.syntax.parser import parse
 from mathgate.maths.tree import Apply, Bracketed, Node, Relation, Symbol, minus, substitute
 
 FUNCTION_CUES = {"slope", "x_intercept", "y_intercept", "vertex", "axis", "maximum", "minimum", "opens", "change"}

@@ -7,7 +7,7 @@ from mathgate.grading.audit.algebra import as_tree, is_equation, is_pair
 from mathgate.grading.audit.answers import Expected
 from mathgate.grading.audit.values import constant, value_of
 from mathgate.grading.audit.wording import Question, Unchecked
-from mathgate.maths.parser import parse
+from mathgate.maths.syntax.parser import parse
 from mathgate.maths.tree import Bracketed, Node, Relation, Symbol, substitute
 
 

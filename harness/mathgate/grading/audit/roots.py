@@ -7,7 +7,7 @@ from mathgate.grading.audit import algebra
 from mathgate.grading.audit.answers import Expected
 from mathgate.grading.audit.values import value_of
 from mathgate.grading.audit.wording import Question
-from mathgate.maths.parser import parse
+from mathgate.maths.syntax.parser import parse
 from mathgate.maths.tree import Relation, Symbol
 
 SOLVING = {"solve", "roots"}

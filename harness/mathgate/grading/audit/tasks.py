@@ -18,7 +18,7 @@ from mathgate.grading.audit.givens import (
 from mathgate.grading.audit.roots import CHOICES, SOLVING, about_roots
 from mathgate.grading.audit.values import value_of
 from mathgate.grading.audit.wording import Question, Unchecked
-from mathgate.maths.parser import parse
+from mathgate.maths.syntax.parser import parse
 from mathgate.maths.tree import Apply, Node, Relation, Symbol
 
 _ORDERINGS = {"<", "<=", ">", ">="}

@@ -10,11 +10,11 @@ from mathgate.grading.audit import algebra
 from mathgate.grading.audit.answers import Expected
 from mathgate.grading.audit.wording import Unchecked
 from mathgate.maths.evaluate import evaluate_tree
-from mathgate.maths.exact import Exact, Inexact, Work, size
-from mathgate.maths.functions import CIRCULAR
-from mathgate.maths.identity import compare
-from mathgate.maths.parser import parse
+from mathgate.maths.functions.table import CIRCULAR
+from mathgate.maths.syntax.parser import parse
 from mathgate.maths.tree import Apply, Call, Node, Relation, Symbol, map_children, substitute, symbols, walk
+from mathgate.maths.values.exact import Exact, Inexact, Work, size
+from mathgate.maths.values.identity import compare
 
 _DIGITS = 60
 _LARGEST = 10**9

@@ -6,7 +6,7 @@ from functools import cache
 
 from mathgate.errors import clip
 from mathgate.grading.audit.vocabulary import CUES, PARTICLES
-from mathgate.maths.parser import parse
+from mathgate.maths.syntax.parser import parse
 from mathgate.maths.tree import Listing, Node, PlusMinus, walk
 
 _FUNCTION = r"a?(?:sin|cos|tan)|sqrt|log|abs"

@@ -10,9 +10,9 @@ from mathgate.grading.steps.chains import Side
 from mathgate.grading.steps.claims import Finding, invalid, unchecked, valid
 from mathgate.grading.steps.doubts import Setting, doubts
 from mathgate.grading.steps.values import Value, last_figure, literal, mantissa, most_places, readings, signs, value_of
-from mathgate.grading.units import read_unit
-from mathgate.maths.exact import Work
+from mathgate.grading.text.units import read_unit
 from mathgate.maths.tree import Add, Div, Mul, Neg, Node, Number, Symbol, map_children, walk
+from mathgate.maths.values.exact import Work
 
 ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _ROUGH = Fraction(1, 100)

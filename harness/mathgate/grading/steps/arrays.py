@@ -1,7 +1,7 @@
 """Arithmetic on vectors and matrices, as trees of their entries."""
 
-from mathgate.maths.exact import Undecidable, Work
 from mathgate.maths.tree import Add, Apply, Bracketed, Div, Matrix, Mul, Neg, Node, map_children, walk
+from mathgate.maths.values.exact import Undecidable, Work
 
 Grid = list[list[Node]]
 _LARGEST_DETERMINANT = 4

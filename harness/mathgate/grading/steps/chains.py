@@ -8,9 +8,10 @@ from functools import cached_property
 from mathgate.grading.steps import wording
 from mathgate.grading.steps.arrays import is_array, with_determinants
 from mathgate.grading.steps.prose import Formula, formulas
-from mathgate.grading.units import lookup
-from mathgate.maths.normalise import GREEK, normalise
-from mathgate.maths.parser import Options, ParseError, parse
+from mathgate.grading.text.units import lookup
+from mathgate.maths.syntax.normalise import GREEK, normalise
+from mathgate.maths.syntax.parser import Options, ParseError, parse
+from mathgate.maths.syntax.vocabulary import COMMAND_KINDS, FUNCTION_WORDS, UNIT_LETTERS
 from mathgate.maths.tree import (
     Bracketed,
     Listing,
@@ -26,7 +27,6 @@ from mathgate.maths.tree import (
     symbols,
     walk,
 )
-from mathgate.maths.vocabulary import COMMAND_KINDS, FUNCTION_WORDS, UNIT_LETTERS
 
 _LONGEST_SIDE = 700
 _LAYOUT = re.compile(

@@ -19,7 +19,7 @@ from mathgate.grading.steps.layout import split_steps, undecorated
 from mathgate.grading.steps.links import Links
 from mathgate.grading.steps.passage import Passage, Place
 from mathgate.grading.steps.values import NO_VALUE
-from mathgate.maths.exact import TooMuchWork, Work
+from mathgate.maths.values.exact import TooMuchWork, Work
 
 F = TypeVar("F", Finding, Finding | None)
 _MOST_CHARACTERS = 30_000

@@ -2,7 +2,7 @@
 
 import re
 
-from mathgate.grading.boxes import last_box
+from mathgate.grading.extract.boxes import last_box
 from mathgate.grading.steps import wording
 from mathgate.grading.steps.arithmetic import compare
 from mathgate.grading.steps.chains import Notation, Side, chains_of, read_side
@@ -10,7 +10,7 @@ from mathgate.grading.steps.claims import Claim, Finding, invalid, unchecked, va
 from mathgate.grading.steps.doubts import Setting
 from mathgate.grading.steps.knowledge import Knowledge
 from mathgate.grading.steps.values import NO_VALUE, unknowns
-from mathgate.maths.exact import Work
+from mathgate.maths.values.exact import Work
 
 _ASKED = re.compile(r"(?:[Ff]ind|[Ww]hat is|[Cc]ompute|[Dd]etermine|[Ss]olve for)(?: the value of)? +([a-zA-Z]) *[.?:]")
 _TO_SOLVE = re.compile(r"\s*Solve\b[^A-Za-z]*(?:[a-z][^A-Za-z]+)+")

@@ -11,8 +11,8 @@ from mathgate.grading.steps.doubts import differ_by
 from mathgate.grading.steps.knowledge import Statement
 from mathgate.grading.steps.points import FAULTS, Equation, Point, shown, shown_point, solutions
 from mathgate.grading.steps.values import TRIGONOMETRIC, is_bare_logarithm, last_figure, literal, size, unknowns
-from mathgate.maths.exact import Work
 from mathgate.maths.tree import Add, Call, Div, Mul, Number, Pow, Symbol, symbols, walk
+from mathgate.maths.values.exact import Work
 
 Link = Literal["rewritten", "follows", "next line", "combined", "beside", "none"]
 """How the words tie a statement to what came before."""

@@ -15,8 +15,8 @@ from mathgate.grading.steps.knowledge import Knowledge, Statement, opaque
 from mathgate.grading.steps.passage import Passage
 from mathgate.grading.steps.points import Equation
 from mathgate.grading.steps.values import NO_VALUE, literal, mantissa, signs, unknowns
-from mathgate.maths.exact import Work
 from mathgate.maths.tree import Call, Symbol, integer, substitute, symbols, walk
+from mathgate.maths.values.exact import Work
 
 _MOST_OPTIONS = 4
 _OTHER_VALUE = re.compile(r",?\s*or\s+-?[\d\\][^=<>]{0,20}?(?:[,.]|$)")  # x = 0 or 1

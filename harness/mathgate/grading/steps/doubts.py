@@ -18,9 +18,9 @@ from mathgate.grading.steps.values import (
     size,
     value_of,
 )
-from mathgate.grading.units import PARTS, SCALES, lookup
-from mathgate.maths.exact import Work
+from mathgate.grading.text.units import PARTS, SCALES, lookup
 from mathgate.maths.tree import Add, Call, Div, Mul, Node, Number, Pow, Symbol, map_children, walk
+from mathgate.maths.values.exact import Work
 
 _CONVERSIONS = (7, 12, 16, 24, 36, 52, 60, 100, 144, 365, 1000, 3600, 5280, 10**4, 10**6, 10**9)
 _RESCALING = {**SCALES, **PARTS, "k": 1000, "penny": 1, "pennie": 1, "nickel": 5, "dime": 10, "pair": 2}

@@ -11,7 +11,7 @@ from flint import fmpz
 from mathgate.grading.steps.chains import Notation, read_side
 from mathgate.grading.steps.claims import Finding, invalid, unchecked, valid
 from mathgate.grading.steps.integers import divisibility, whole
-from mathgate.maths.exact import Undecidable, Work
+from mathgate.maths.values.exact import Undecidable, Work
 
 Check = Callable[..., Finding]
 _N = r"(-?\d{1,3}(?:,\d{3}){1,8}|-?\d{1,30}(?:\^\{?\d{1,2}\}?|!)?)"

@@ -5,9 +5,9 @@ from fractions import Fraction
 
 from mathgate.grading.steps.claims import Finding, invalid, unchecked, valid
 from mathgate.grading.steps.values import Value, is_power_of_ten, most_places, readings, signs, unknowns, value_of
-from mathgate.maths.exact import Undefined, Work
-from mathgate.maths.identity import sample
 from mathgate.maths.tree import Add, Call, Derivative, Integral, Mul, Neg, Node, Number, Pow, Series, walk
+from mathgate.maths.values.exact import Undefined, Work
+from mathgate.maths.values.identity import sample
 
 _BRANCHED = frozenset(("sqrt", "root", "abs", "ln", "log", "asin", "acos", "atan"))
 _STEPPED = frozenset(("floor", "ceil", "frac", "mod", "gcd", "lcm", "min", "max", "sign", "re", "im", "conj", "arg"))

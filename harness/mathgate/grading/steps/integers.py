@@ -6,8 +6,8 @@ import re
 from mathgate.grading.steps.chains import Chain
 from mathgate.grading.steps.claims import Finding, invalid, unchecked, valid
 from mathgate.grading.steps.values import unknowns, value_of
-from mathgate.maths.exact import Undecidable, Work
 from mathgate.maths.tree import Add, Call, Div, Mul, Neg, Node, Pow, integer, minus, substitute, walk
+from mathgate.maths.values.exact import Undecidable, Work
 
 _MOST_RESIDUES = 1000
 _NEAR = 20  # sides of a chain over which a written "mod" is taken to hold

@@ -7,8 +7,8 @@ from mathgate.grading.steps.knowledge import Knowledge
 from mathgate.grading.steps.passage import Place
 from mathgate.grading.steps.points import FAULTS, Equation, start
 from mathgate.grading.steps.values import signs, size, unknowns
-from mathgate.maths.exact import Undecidable
 from mathgate.maths.tree import Add, Apply, Call, Derivative, Integral, Mul, Node, Pow, Symbol, walk
+from mathgate.maths.values.exact import Undecidable
 
 _RECALLED = 40
 

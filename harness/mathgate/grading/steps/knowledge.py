@@ -7,7 +7,6 @@ from fractions import Fraction
 from mathgate.grading.steps import wording
 from mathgate.grading.steps.points import Equation
 from mathgate.grading.steps.values import size, unknowns
-from mathgate.maths.exact import Undecidable
 from mathgate.maths.tree import (
     Add,
     Apply,
@@ -22,6 +21,7 @@ from mathgate.maths.tree import (
     symbols,
     walk,
 )
+from mathgate.maths.values.exact import Undecidable
 
 _LARGEST_CALL = 50  # nodes; each level of f(f(x)) multiplies them
 

@@ -19,7 +19,6 @@ from mathgate.grading.steps.knowledge import Knowledge
 from mathgate.grading.steps.passage import Place
 from mathgate.grading.steps.points import Equation, solutions
 from mathgate.grading.steps.values import literal, signs, unknowns
-from mathgate.maths.exact import Work
 from mathgate.maths.tree import (
     Add,
     Apply,
@@ -36,6 +35,7 @@ from mathgate.maths.tree import (
     substitute,
     walk,
 )
+from mathgate.maths.values.exact import Work
 
 _MOST_ASSIGNMENTS = 36
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import reduce
 from zlib import crc32
 
-from mathgate.maths.exact import Undecidable, Work
-from mathgate.maths.identity import sample
 from mathgate.maths.tree import Add, Call, Div, Mul, Neg, Node, Number, Pow, Symbol, symbols, walk
+from mathgate.maths.values.exact import Undecidable, Work
+from mathgate.maths.values.identity import sample
 
 Point = dict[str, complex]
 Function = Callable[[Mapping[str, complex]], complex]

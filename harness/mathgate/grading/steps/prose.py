@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from mathgate.grading.steps.layout import spans
-from mathgate.maths.vocabulary import FUNCTION_WORDS, words
+from mathgate.maths.syntax.vocabulary import FUNCTION_WORDS, words
 
 _TOKEN = re.compile(
     r"""(?P<note><<[^<>\n]{1,200}>>)

@@ -6,10 +6,7 @@ from fractions import Fraction
 from typing import TypeGuard
 
 from mathgate.grading.steps import points
-from mathgate.maths.exact import Exact, Inexact, Undecidable, Undefined, Work
-from mathgate.maths.exact import size as bits
-from mathgate.maths.functions import CIRCULAR
-from mathgate.maths.numeric import approximate
+from mathgate.maths.functions.table import CIRCULAR
 from mathgate.maths.tree import (
     INFINITY,
     Add,
@@ -34,6 +31,9 @@ from mathgate.maths.tree import (
     unsigned,
     walk,
 )
+from mathgate.maths.values.exact import Exact, Inexact, Undecidable, Undefined, Work
+from mathgate.maths.values.exact import size as bits
+from mathgate.maths.values.numeric import approximate
 
 NO_VALUE = (Undecidable, Undefined, OverflowError)
 TRIGONOMETRIC = CIRCULAR | {"asin", "acos", "atan"}

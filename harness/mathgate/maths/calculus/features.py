@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
-from mathgate.maths.balls import is_innermost, rational, unrolled
-from mathgate.maths.special import OF_PARAMETER
+from mathgate.maths.functions.special import OF_PARAMETER
 from mathgate.maths.tree import (
     Add,
     Call,
@@ -25,6 +24,7 @@ from mathgate.maths.tree import (
     symbols,
     walk,
 )
+from mathgate.maths.values.balls import is_innermost, rational, unrolled
 
 
 def number(value: int | Fraction) -> Number:

@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from flint import arb
 
-from mathgate.maths.balls import Computed
 from mathgate.maths.calculus.ends import check_end, decays_exponentially
 from mathgate.maths.calculus.features import features
 from mathgate.maths.calculus.oscillation import near_point, oscillating_tail, towards_point, with_steady_phase
@@ -16,6 +15,7 @@ from mathgate.maths.calculus.spectrum import growth
 from mathgate.maths.calculus.task import Function, Point, Task, fixed, offset, remembered
 from mathgate.maths.precision import Ball, Diverges, Unevaluable, simplest, undefined
 from mathgate.maths.tree import Add, Integral, Mul, Neg, Node, Symbol, minus, substitute
+from mathgate.maths.values.balls import Computed
 
 
 def infinite_sign(limit: Node) -> int:

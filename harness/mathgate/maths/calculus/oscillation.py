@@ -8,7 +8,6 @@ from functools import partial
 
 from flint import arb, ctx
 
-from mathgate.maths.balls import Computed
 from mathgate.maths.calculus.ends import amplitude, check_dies_away, masses_diverge
 from mathgate.maths.calculus.extrapolation import levin, limit_of_sums
 from mathgate.maths.calculus.features import call, features, number
@@ -19,6 +18,7 @@ from mathgate.maths.calculus.spectrum import frequencies, growth, slowest_wave, 
 from mathgate.maths.calculus.task import Function, Point, Task, fixed, offset, remembered, round_bits
 from mathgate.maths.precision import Ball, Diverges, Unevaluable, precision, widened
 from mathgate.maths.tree import Add, Div, Mul, Node, Pow, Symbol, substitute
+from mathgate.maths.values.balls import Computed
 
 # Integrates a tree over a finite range.
 Finite = Callable[[Task, Node, Point, Point], Ball]

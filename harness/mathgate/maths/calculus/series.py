@@ -15,7 +15,7 @@ from mathgate.maths.calculus.points import cuts, growing_waves
 from mathgate.maths.calculus.rules import gauss
 from mathgate.maths.calculus.spectrum import frequencies, growth, slowest_wave, spectrum
 from mathgate.maths.calculus.task import Function, Task, fixed, round_bits
-from mathgate.maths.elementary import as_integer, exp
+from mathgate.maths.functions.elementary import as_integer, exp
 from mathgate.maths.precision import Ball, Diverges, Unevaluable, precision, widened
 from mathgate.maths.tree import Call, Neg, Node, Series, Symbol, substitute, symbols, walk
 

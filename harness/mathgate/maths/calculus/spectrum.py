@@ -6,11 +6,11 @@ from functools import partial, reduce
 
 from flint import arb, ctx
 
-from mathgate.maths.balls import rational, unrolled
 from mathgate.maths.calculus.features import features
 from mathgate.maths.calculus.task import Function, Point, Task, remembered
 from mathgate.maths.precision import Ball, log2_size, precision
 from mathgate.maths.tree import Add, Call, Div, Mul, Neg, Node, Pow, Series
+from mathgate.maths.values.balls import rational, unrolled
 
 # Far out, each of these is a single wave with a slowly changing amplitude.
 _PURE_WAVES = ("sin", "cos", "sinc", "ci", "besselj", "bessely")

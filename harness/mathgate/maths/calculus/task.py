@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 
 from flint import arb, ctx
 
-from mathgate.maths.balls import Calculus, Compiled, compile_ball
 from mathgate.maths.precision import Ball, Budget, precision
 from mathgate.maths.tree import Node
+from mathgate.maths.values.balls import Calculus, Compiled, compile_ball
 
 # A place on the real line, worked out at whatever precision is current when it is called.
 Point = Callable[[], Ball]

@@ -1,0 +1,1 @@
+"""Whether a claim gives the gold: one matcher for each type of value."""

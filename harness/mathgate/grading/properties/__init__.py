@@ -1,0 +1,1 @@
+"""What an answer must be besides equal to the gold."""

@@ -1,0 +1,1 @@
+"""Outside solvers, each in a child process that can be killed."""

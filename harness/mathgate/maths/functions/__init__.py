@@ -1,0 +1,1 @@
+"""The functions that mathgate knows: their spellings in `table`, and their values."""

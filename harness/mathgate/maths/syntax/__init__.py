@@ -1,0 +1,1 @@
+"""Text to tree: one parser for LaTeX, plain text, Unicode and Python spellings."""
