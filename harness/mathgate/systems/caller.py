@@ -1,7 +1,6 @@
 """The one way out of a run: every call passes the concurrency cap, the reply store and the budget."""
 
 import asyncio
-import hashlib
 import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
 from contextlib import asynccontextmanager
@@ -12,6 +11,7 @@ from mathgate.specs.settings import Settings
 from mathgate.systems.chat import Completion, Provider, Request, Target
 from mathgate.systems.faults import CallFailed, RunStopped, Secrets
 from mathgate.systems.http import Http
+from mathgate.systems.keys import key_of, request_identity
 from mathgate.systems.providers import provider_of
 
 
@@ -84,11 +84,11 @@ class Caller:
         while self._in_flight:
             await asyncio.sleep(0.02)
 
-    async def stored(self, identity: Any, make: Callable[[], Awaitable[Json]]) -> Json:
+    async def stored(self, identity: list[Any], make: Callable[[], Awaitable[Json]]) -> Json:
         """What `make` returns, unless the run being resumed has it. `identity` is everything that it depends on."""
         if self.memory is None:
             return await make()
-        key = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()
+        key = key_of(identity)
         if (value := self.memory.get(key)) is not None:
             self.reused += 1
             self.spent += value.get("cost") or 0
@@ -105,7 +105,8 @@ class Caller:
         async def make() -> Json:
             return vars(await self.chat_unstored(target, request))
 
-        return Completion(**await self.stored([target.role, await provider.identity(), vars(request)], make))
+        identity = [target.role, await provider.identity(), request_identity(request)]
+        return Completion(**await self.stored(identity, make))
 
     async def chat_unstored(self, target: Target, request: Request) -> Completion:
         """For a caller that stores a whole conversation itself, with its `cost`."""

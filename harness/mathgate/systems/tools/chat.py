@@ -7,6 +7,7 @@ from mathgate.specs.tools import ToolSettings
 from mathgate.systems.caller import Caller
 from mathgate.systems.chat import Completion, Request, Target
 from mathgate.systems.faults import CallFailed
+from mathgate.systems.keys import request_identity, tools_identity
 from mathgate.systems.tools.loop import ADVICE, converse
 from mathgate.systems.tools.pool import Pool
 from mathgate.systems.tools.server import Result
@@ -37,7 +38,8 @@ async def chat_with_tools(caller: Caller, target: Target, request: Request, sett
             raise BrokenOff(caller.secrets.redact(str(fault)), calls) from fault
         return vars(dialogue.whole(calls))
 
-    identity = [target.role, await caller.provider(target).identity(), vars(request), settings.model_dump()]
+    model = await caller.provider(target).identity()
+    identity = [target.role, model, request_identity(request), tools_identity(settings)]
     return Completion(**await caller.stored(identity, make))
 
 
