@@ -7,7 +7,7 @@ from typing import Any
 
 import pytest
 
-from mathgate.plugin import discovery, garbage, link, options
+from mathgate.plugin import compat, discovery, garbage, link, options
 from mathgate.plugin.fixtures import endpoint, judge, local_model, model
 
 __all__ = ["endpoint", "judge", "local_model", "model"]
@@ -15,9 +15,7 @@ __all__ = ["endpoint", "judge", "local_model", "model"]
 
 def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginManager) -> None:
     options.add_to(parser)
-    # pytest would rewrite the assertions of this whole package, which has none for users to see. Where it cannot
-    # cache the result, as in many containers, that costs a second of every run.
-    getattr(getattr(pluginmanager, "rewrite_hook", None), "_must_rewrite", set()).discard("mathgate")
+    compat.spare_from_rewriting(pluginmanager, "mathgate")
 
 
 def pytest_configure(config: pytest.Config) -> None:

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from _pytest.skipping import evaluate_skip_marks
 
 from mathgate.errors import MathgateError, printable
 from mathgate.files import Json
 from mathgate.kinds.base import AnyCase
 from mathgate.kinds.records import record_of
+from mathgate.plugin.compat import is_skipped
 from mathgate.plugin.link import LINK, WorkerLink
 from mathgate.plugin.options import settings_layers
 from mathgate.reports.verdict import allows_errors
@@ -113,7 +113,7 @@ class CaseHooks:
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         config = session.config
-        items = [item for item in session.items if isinstance(item, CaseItem) and not _is_skipped(item)]
+        items = [item for item in session.items if isinstance(item, CaseItem) and not is_skipped(item)]
         skipped = [item.line for item in session.items if isinstance(item, SkippedSuite)]
         if config.getoption("collectonly") or not (items or skipped or self.refusals):
             return
@@ -138,13 +138,6 @@ class CaseHooks:
                 report.outcome, report.longrepr = "skipped", (str(item.path), 1, "the run stopped before this case")
                 item.session.shouldfail = "mathgate stopped the run"
         return report
-
-
-def _is_skipped(item: pytest.Item) -> bool:
-    try:
-        return evaluate_skip_marks(item) is not None
-    except pytest.fail.Exception:
-        return True  # a faulty skipif, which pytest reports when the case's turn comes
 
 
 def describe(report: pytest.TestReport, case: AnyCase, record: Json) -> None:

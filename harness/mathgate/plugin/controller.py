@@ -12,10 +12,9 @@ import pytest
 
 from mathgate.errors import MathgateError, printable
 from mathgate.kinds.records import record_of
-from mathgate.plugin import garbage
+from mathgate.plugin import compat, garbage
 from mathgate.plugin.collection import describe
 from mathgate.plugin.gate_tests import report_gates
-from mathgate.plugin.hosts import outlive_lost_hosts
 from mathgate.plugin.options import settings_without_spec
 from mathgate.plugin.progress import Progress
 from mathgate.reports.summary import Line, figure_lines, summary_lines
@@ -39,7 +38,7 @@ class Controller:
         self._lock = threading.Lock()
         self._fixtures_dispatcher: Dispatcher | None = None
         self._progress: Progress | None = None
-        self._turns = None if config.pluginmanager.has_plugin("dsession") else Turns()
+        self._turns = None if compat.has_workers(config) else Turns()
         self._crashes: Counter[str] = Counter()
         self._lines: list[Line] = []
         self._exit_code: int | None = None
@@ -67,7 +66,7 @@ class Controller:
             raise pytest.UsageError(printable(str(error))) from None
         if self._run:
             self._progress = Progress(self._config, plan)
-            outlive_lost_hosts(self._config)
+            compat.outlive_lost_hosts(self._config)
             # CI systems cancel with SIGTERM, which would otherwise end the run without a word on resuming it.
             if threading.current_thread() is threading.main_thread():
                 self._earlier_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -146,8 +145,7 @@ class Controller:
         run.dispatcher.close()
         if self._earlier_handler is not None:
             signal.signal(signal.SIGTERM, self._earlier_handler)
-        # -x and a stopped run end the loop through pytest's Failed, or xdist's Interrupted.
-        is_orderly = ending is None or isinstance(ending, session.Failed) or type(ending).__module__ == "xdist.dsession"
+        is_orderly = ending is None or compat.is_halt(session, ending)
         try:
             if isinstance(ending, MathgateError):
                 raise ending

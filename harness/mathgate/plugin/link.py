@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from mathgate.errors import MathgateError
+from mathgate.plugin import compat
 
 if TYPE_CHECKING:
     from mathgate.plugin.controller import Controller
@@ -77,7 +78,7 @@ class ControllerLink:
         return self._controller.finish(session, ending) if self._controller else False
 
     def connect(self, node: Any) -> None:
-        channel = node.workerinput[_CHANNEL] = node.gateway.newchannel()
+        channel = compat.open_channel(node, _CHANNEL)
         channel.setcallback(partial(self._take_call, channel))
 
     def adopt_plan(self) -> None:
@@ -136,5 +137,5 @@ LINK = pytest.StashKey[WorkerLink | ControllerLink]()
 
 
 def link_for(config: pytest.Config) -> WorkerLink | ControllerLink:
-    channel = getattr(config, "workerinput", {}).get(_CHANNEL)
+    channel = compat.workers_channel(config, _CHANNEL)
     return ControllerLink(config) if channel is None else WorkerLink(channel)

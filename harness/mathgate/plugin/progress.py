@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from mathgate.kinds.measures import UNGRADED, Row
+from mathgate.plugin import compat
 from mathgate.run.plan import Plan
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ class Progress:
             *columns, console=Console(file=self._screen), transient=True, redirect_stdout=False, redirect_stderr=False
         )
         self._task = self._bar.add_task("waiting for the first reply", total=self._total)
-        self._terminal.showfspath = False
+        compat.hide_file_names(self._terminal)
         # Starting now would draw over what pytest has still to say about collection.
         self._opening = threading.Timer(0.5, self._bar.start)
         self._opening.start()
@@ -57,8 +58,7 @@ class Progress:
     def write_line_if_due(self) -> None:
         if self._terminal and self._done and not self._bar and time.monotonic() >= self._next_line:
             self._next_line = time.monotonic() + _SECONDS_BETWEEN_LINES
-            self._terminal.currentfspath = self._terminal.currentfspath or -2  # makes pytest end its line of dots
-            self._terminal.write_line(f"mathgate: {self._state()}")
+            compat.write_own_line(self._terminal, f"mathgate: {self._state()}")
 
     def _state(self) -> str:
         state = f"{self._done}/{self._total} cases, {self._right / self._done:.1%} right so far"

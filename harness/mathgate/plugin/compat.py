@@ -1,0 +1,68 @@
+"""Every use of what pytest and xdist keep private. When a new release of either breaks mathgate, look here first."""
+
+from typing import Any
+
+import pytest
+from _pytest.skipping import evaluate_skip_marks
+
+
+def spare_from_rewriting(manager: pytest.PytestPluginManager, package: str) -> None:
+    """pytest rewrites the assertions of a plugin's whole package. Where it cannot cache the result, as in many
+    containers, that costs a second of every run."""
+    getattr(getattr(manager, "rewrite_hook", None), "_must_rewrite", set()).discard(package)
+
+
+def is_skipped(item: pytest.Item) -> bool:
+    try:
+        return evaluate_skip_marks(item) is not None
+    except pytest.fail.Exception:
+        return True  # a faulty skipif, which pytest reports when the case's turn comes
+
+
+def hide_file_names(terminal: Any) -> None:
+    """pytest starts a line with each file's name, for the letters that follow it."""
+    terminal.showfspath = False
+
+
+def write_own_line(terminal: Any, text: str) -> None:
+    """Ends any line of letters first. With -q, pytest does not know that it has one open."""
+    terminal.currentfspath = terminal.currentfspath or -2
+    terminal.write_line(text)
+
+
+def has_workers(config: pytest.Config) -> bool:
+    return config.pluginmanager.has_plugin("dsession")
+
+
+def is_halt(session: pytest.Session, ending: BaseException) -> bool:
+    """-x and a stopped run end the loop through pytest's Failed, or xdist's Interrupted."""
+    return isinstance(ending, session.Failed) or type(ending).__module__ == "xdist.dsession"
+
+
+def open_channel(node: Any, name: str) -> Any:
+    """An execnet channel to an xdist worker, which finds its own end under `name`."""
+    channel = node.workerinput[name] = node.gateway.newchannel()
+    return channel
+
+
+def workers_channel(config: pytest.Config, name: str) -> Any:
+    """None where this process is no xdist worker."""
+    return getattr(config, "workerinput", {}).get(name)
+
+
+def outlive_lost_hosts(config: pytest.Config) -> None:
+    """xdist replaces a dead worker on the same host, and ends the whole run if it cannot. It has no hook for that."""
+    session: Any = config.pluginmanager.get_plugin("dsession")
+    replace = getattr(session, "_clone_node", None)
+    if replace is None:
+        return
+    from execnet import HostNotFound
+
+    def replace_if_possible(node: Any) -> Any:
+        try:
+            return replace(node)
+        except (OSError, EOFError, HostNotFound) as error:
+            session.report_line(f"{node.gateway.spec} cannot be reached again ({error}); the other workers go on")
+            return None
+
+    session._clone_node = replace_if_possible
