@@ -1,8 +1,8 @@
 """Reading text as people save it, and writing files so that a fault leaves the old one whole."""
 
-import codecs
 import gzip
 import hashlib
+import json
 import os
 import secrets
 import zlib
@@ -18,22 +18,11 @@ Json = dict[str, Any]
 
 MAX_FILE_BYTES = 512 * 2**20
 _GZIP_MARK = b"\x1f\x8b"
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def encoding_of(start: bytes) -> str:
-    """The encoding that a file's first bytes show."""
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if start.startswith(mark):
-            return encoding
-    if b"\0" in start[:2]:
-        return "utf-16-be" if start[0] == 0 else "utf-16-le"
-    return "utf-8-sig"
+    """The Unicode encoding that a file's first bytes show. Older ones are not guessed: a wrong guess changes × or ²."""
+    return json.detect_encoding(start)
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:

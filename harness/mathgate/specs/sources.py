@@ -41,7 +41,9 @@ def _check(path: Path, sha256: str, source: str) -> None:
 
 
 def _downloaded(url: str, sha256: str, download: bool) -> Path:
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "mathgate")
+    from platformdirs import user_cache_path
+
+    cache = user_cache_path("mathgate", appauthor=False)
     path = cache / (sha256 + "".join(Path(urlsplit(url).path).suffixes[-2:]))
     if path.is_file() and sha256_of(path) == sha256:
         return path
