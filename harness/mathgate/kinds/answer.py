@@ -16,6 +16,7 @@ from mathgate.kinds.answer_rows import CONTEXT_COLUMNS, as_items, recognised
 from mathgate.kinds.asking import add_cost
 from mathgate.kinds.base import Case, Suite
 from mathgate.kinds.choices import with_choices_listed
+from mathgate.kinds.facts import Record
 from mathgate.kinds.measures import Breakdowns, Measure, Rows, Table
 from mathgate.kinds.scorers import ask_critic
 from mathgate.kinds.solving import Referral, SolvingKind, unanswered, verdict_facts
@@ -152,7 +153,7 @@ class AnswerKind(SolvingKind[AnswerSpec, AnswerItem]):
                 facts |= {"outcome": "error", "reason": f"A gate needs pss_{name}, and {facts[f'{name}_error']}"}
         return facts
 
-    def explain(self, record: Json) -> list[tuple[str, str]]:
+    def explain(self, record: Record) -> list[tuple[str, str]]:
         claim = record.get("refuted")
         refuted = [("refuted", f"step {claim['step'] + 1}: {claim['text']}. {claim['reason']}")] if claim else []
         return [*super().explain(record), *refuted]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, TypeVar
 
 from mathgate.files import Json
+from mathgate.kinds.facts import Record
 from mathgate.kinds.measures import Breakdowns, Measure, Row, Rows, Table
 from mathgate.specs.columns import Columns
 from mathgate.specs.rows import DataRow
@@ -139,7 +140,7 @@ class Kind(ABC, Generic[S, I]):
     def grade(self, case: Case[S, I], reply: Json) -> Json:
         """Everything that computes. Runs in the pytest case, and returns `outcome`, `reason` and further facts."""
 
-    def explain(self, record: Json) -> list[tuple[str, str]]:
+    def explain(self, record: Record) -> list[tuple[str, str]]:
         """Labelled texts that show a person why a case came out as it did."""
         return []
 

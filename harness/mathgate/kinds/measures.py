@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any, TypeVar
 
-Row = dict[str, Any]
-"""A record without its long texts, and with its item's `tags`, `fields` and `cluster`."""
+from mathgate.kinds.facts import Row as Row
+from mathgate.kinds.facts import fact
+
 Rows = Sequence[Row]
 K = TypeVar("K", bound=Hashable)
 UNGRADED = ("unresolved", "error")
@@ -89,7 +90,7 @@ def of_values(key: str, summarise: Callable[[list[float]], float]) -> Amount:
     """A summary of one of the records' numbers, over the cases that have it."""
 
     def compute(rows: Rows) -> float | None:
-        values = [row[key] for row in rows if row.get(key) is not None]
+        values = [fact(row, key) for row in rows if fact(row, key) is not None]
         return summarise(values) if values else None
 
     return Amount(compute)

@@ -1,16 +1,17 @@
 """A case's record, and the small row that statistics keep of it."""
 
 from sys import intern
+from typing import cast
 
 from mathgate.errors import MathgateError, clip
 from mathgate.files import Json
 from mathgate.kinds.base import AnyCase, AnyKind
-from mathgate.kinds.measures import Row
+from mathgate.kinds.facts import Labels, Record, Row, fact
 
 RECORD_FORMAT = 1
 
 
-def record_of(case: AnyCase, reply: Json) -> Json:
+def record_of(case: AnyCase, reply: Json) -> Record:
     """Grades a reply. Our own trouble is an `error`, never the model's mistake."""
     try:
         if "error" in reply:
@@ -21,7 +22,7 @@ def record_of(case: AnyCase, reply: Json) -> Json:
         facts = {"outcome": "error", "reason": str(error)}
     except Exception as error:  # one bad case must not cost the whole run
         facts = {"outcome": "error", "reason": own_fault("grading", error)}
-    return {
+    record = {
         "suite": case.suite.name,
         "id": case.item.id,
         "system": case.system,
@@ -33,30 +34,30 @@ def record_of(case: AnyCase, reply: Json) -> Json:
         "position": case.position,
         "format": RECORD_FORMAT,
     }
+    return cast(Record, record)
 
 
-def reply_in(record: Json) -> Json:
+def reply_in(record: Record) -> Json:
     """The part of a record that came from outside, which is all that grading it again needs."""
-    return {name: record[name] for name in record["reply_keys"]}
+    return {name: fact(record, name) for name in record["reply_keys"]}
 
 
 def own_fault(activity: str, error: Exception) -> str:
     return f"mathgate failed while {activity} ({type(error).__name__}: {clip(str(error), 200)}). Please report this."
 
 
-def row_of(record: Json, kind: AnyKind) -> Row:
+def row_of(record: Record, kind: AnyKind) -> Row:
     """What statistics need of a record: small enough to hold for every case of a large run."""
     item = record.get("item", {})
     dropped = ("item", "reply_keys", "format", *kind.long_texts)
-    row = {intern(name): value for name, value in record.items() if name not in dropped}
+    row: Json = {intern(name): value for name, value in record.items() if name not in dropped}
     for name in ("suite", "system", "outcome"):
         row[name] = intern(row[name])
-    row["id"] = str(row["id"])
+    row.update(labels_of(str(record["id"]), item, kind))
     row["cluster"] = item.get("variant_of") or row["id"]
-    return row | labels_of(item, kind)
+    return cast(Row, row)
 
 
-def labels_of(item: Json, kind: AnyKind) -> Row:
-    """What breakdowns and the scopes of gates can choose an item by."""
+def labels_of(item_id: str, item: Json, kind: AnyKind) -> Labels:
     fields = {**item.get("metadata", {}), **{name: str(item[name]) for name in kind.facets if name in item}}
-    return {"tags": item.get("tags", ()), "fields": fields}
+    return {"id": item_id, "tags": item.get("tags", ()), "fields": fields}

@@ -58,7 +58,7 @@ def assign_votes(rows: Rows, same: Callable[[str, str], bool]) -> None:
 
     for samples in grouped(filter(has_vote, rows), lambda row: row["id"]).values():
         classes: list[str] = []
-        for answer, alike in grouped(samples, lambda row: row["answer"]).items():
+        for answer, alike in grouped(samples, lambda row: row["answer"] or "").items():
             vote = next((known for known in classes if same(known, answer)), None)
             if vote is None:
                 classes.append(vote := answer)

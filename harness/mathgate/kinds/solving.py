@@ -15,6 +15,7 @@ from mathgate.grading.judge.rubric import Ruling
 from mathgate.grading.verify import Verdict, verify
 from mathgate.kinds.asking import add_cost, request_for
 from mathgate.kinds.base import Case, I, Kind, Suite
+from mathgate.kinds.facts import Record
 from mathgate.kinds.judging import consult, ruled
 from mathgate.kinds.measures import COMMON, Amount, Measure, Rows, Table, all_rows, first_rows_note, outcome_rate
 from mathgate.kinds.sampling import assign_votes, sampling_measures
@@ -112,7 +113,7 @@ class SolvingKind(Kind[S, I]):
     def grade(self, case: Case[S, I], reply: Json) -> Json:
         return ruled(self.decide(case, reply), reply.get("judge"))
 
-    def explain(self, record: Json) -> list[tuple[str, str]]:
+    def explain(self, record: Record) -> list[tuple[str, str]]:
         item = record["item"]
         texts = {
             "question": item.get("question") or item.get("integral"),

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from mathgate.errors import clip
 from mathgate.files import Json
 from mathgate.grading.extract.boxes import last_box
+from mathgate.kinds.facts import fact
 from mathgate.kinds.measures import (
     Breakdowns,
     Code,
@@ -91,7 +92,7 @@ def _step_facts(spec: SoundnessSpec, question: str, reply: Json) -> Json:
 
 def _score(key: str, unscored: float | None = None) -> Rate:
     """A score that was never worked out, for an error, is whatever a gate supposes."""
-    return Rate(lambda row: row.get(key, row.get("supposed", unscored)))
+    return Rate(lambda row: fact(row, key, row.get("supposed", unscored)))
 
 
 def _is_faithful(row: Row) -> bool:
@@ -123,7 +124,7 @@ def soundness_caveats(spec: SoundnessSpec, rows: Mapping[str, Rows]) -> Iterator
         if spec.critic and spec.critic == system:
             yield f"{system} is its own critic, so pss_critic may flatter it."
         for name in spec.scorers:
-            if errors := [row[f"{name}_error"] for row in cases if f"{name}_error" in row]:
+            if errors := [fact(row, f"{name}_error") for row in cases if f"{name}_error" in row]:
                 yield (
                     f"{SCORERS[name]} gave no score to {len(errors)} of {len(cases)} solutions by {system}, "
                     f"which pss_{name} leaves out. The first: {clip(errors[0], 200)}"

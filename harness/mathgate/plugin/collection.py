@@ -10,8 +10,8 @@ from typing import Any
 import pytest
 
 from mathgate.errors import MathgateError, printable
-from mathgate.files import Json
 from mathgate.kinds.base import AnyCase
+from mathgate.kinds.facts import Record
 from mathgate.kinds.records import record_of
 from mathgate.plugin.compat import is_skipped
 from mathgate.plugin.link import LINK, WorkerLink
@@ -88,7 +88,7 @@ class CaseItem(pytest.Item):
     def __init__(self, *, case: AnyCase, **options: Any) -> None:
         super().__init__(**options)
         self.case = case
-        self.record: Json | None = None
+        self.record: Record | None = None
 
     def setup(self) -> None:
         """Graded here, so that pytest and JUnit show a case with no verdict as an error and not as a failure."""
@@ -140,7 +140,7 @@ class CaseHooks:
         return report
 
 
-def describe(report: pytest.TestReport, case: AnyCase, record: Json) -> None:
+def describe(report: pytest.TestReport, case: AnyCase, record: Record) -> None:
     """Sets a report's outcome and text from a record."""
     outcome, suite = record["outcome"], case.suite
     report.mathgate_outcome = outcome  # type: ignore[attr-defined]

@@ -6,7 +6,7 @@ import re
 from typing import Any, TextIO
 
 from mathgate.files import Json
-from mathgate.kinds.measures import Row
+from mathgate.kinds.facts import Record, Row
 from mathgate.kinds.suite_data import suite_data
 from mathgate.reports.metrics import Metric, measured, split_by
 from mathgate.reports.pairing import Comparison
@@ -97,7 +97,7 @@ def comparison_data(comparison: Comparison) -> Json:
 
 
 def write_csv(report: Report, file: TextIO) -> None:
-    def flat(record: Json) -> Json:
+    def flat(record: Record) -> Json:
         item = {"gold" if name == "answer" else name: value for name, value in record["item"].items()}
         return {
             **{name: value for name, value in record.items() if name not in _INTERNAL},

@@ -8,7 +8,7 @@ from mathgate.kinds.base import AnySuite
 from mathgate.kinds.measures import UNGRADED, Amount, Rows
 from mathgate.kinds.records import labels_of
 from mathgate.reports.gate_syntax import DROP, NO_REGRESSION, Gate, parse_gate
-from mathgate.reports.metrics import amount, measured, percent, split_by
+from mathgate.reports.metrics import L, amount, measured, percent, split_by
 from mathgate.reports.pairing import change_of, differences, drop_chance, paired
 from mathgate.reports.results import Result
 from mathgate.reports.statistics import holm
@@ -61,7 +61,7 @@ def unmatched_scopes(suite: AnySuite, items: Sequence[Item]) -> Iterator[str]:
     """Gates that could never be decided, since no item has the tag or field that they are about."""
     measures = suite.kind.measures(suite.spec)
     gates = [gate for text in suite.gates if (gate := parse_gate(text, measures)).field]
-    rows = [{"id": item.id, **labels_of(item.model_dump(exclude_defaults=True), suite.kind)} for item in items if gates]
+    rows = [labels_of(item.id, item.model_dump(exclude_defaults=True), suite.kind) for item in items if gates]
     for gate in gates:
         if not any(_groups(gate, rows).values()):
             known = split_by(rows, str(gate.field)) or {name: [] for row in rows for name in row["fields"]}
@@ -69,7 +69,7 @@ def unmatched_scopes(suite: AnySuite, items: Sequence[Item]) -> Iterator[str]:
             yield f"no item falls under the gate {gate.text!r}. {advice}"
 
 
-def _groups(gate: Gate, rows: Rows) -> Mapping[str, Rows]:
+def _groups(gate: Gate, rows: Sequence[L]) -> Mapping[str, Sequence[L]]:
     if gate.field is None:
         return {"": rows}
     groups = split_by(rows, gate.field)

@@ -9,13 +9,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from mathgate.files import Json, unwritable
+from mathgate.files import unwritable
 from mathgate.kinds.base import AnySuite
-from mathgate.kinds.measures import Row
+from mathgate.kinds.facts import Record, Row
 from mathgate.kinds.records import row_of
 
 
-def line_of(record: Json) -> bytes:
+def line_of(record: Record) -> bytes:
     """A record as a line of JSONL. The separators that some readers take for line ends are escaped."""
     text = json.dumps(record, ensure_ascii=False)
     if not text.isascii():
@@ -39,7 +39,7 @@ class Ledger:
     def __len__(self) -> int:
         return sum(map(len, self._entries.values()))
 
-    def add(self, record: Json) -> Row:
+    def add(self, record: Record) -> Row:
         line = line_of(record)
         try:
             with self._lock:
@@ -56,13 +56,13 @@ class Ledger:
         entries = self._entries[suite]
         return [entries[position][0] for position in sorted(entries)]
 
-    def record(self, suite: str, position: int) -> Json | None:
+    def record(self, suite: str, position: int) -> Record | None:
         """Safe in any thread."""
         if position not in self._entries[suite]:
             return None
         with self._lock:
             self._spool.seek(self._entries[suite][position][1])
-            record: Json = json.loads(self._spool.readline())
+            record: Record = json.loads(self._spool.readline())
             self._spool.seek(0, os.SEEK_END)
         return record
 
@@ -72,7 +72,7 @@ class Ledger:
                 self._spool.seek(entries[position][1])
                 yield self._spool.readline().decode()
 
-    def records(self) -> Iterator[Json]:
+    def records(self) -> Iterator[Record]:
         return map(json.loads, self.lines())
 
     def close(self) -> None:

@@ -3,9 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import fmean
+from typing import TypeVar
 
-from mathgate.kinds.measures import Amount, Gap, ItemRate, Measure, Row, Rows, grouped
+from mathgate.kinds.facts import Labels
+from mathgate.kinds.measures import Amount, Gap, ItemRate, Measure, Rows, grouped
 from mathgate.reports.statistics import Cluster, difference_interval, rate_interval, wilson
+
+L = TypeVar("L", bound=Labels)
 
 
 @dataclass(frozen=True)
@@ -74,7 +78,7 @@ def _gap(gap: Gap, rows: Rows) -> Metric | None:
     return Metric(mean_of(clusters), *difference_interval(clusters), True) if clusters else None
 
 
-def values_of(row: Row, field: str) -> list[str]:
+def values_of(row: Labels, field: str) -> list[str]:
     """A row's values for a breakdown or a gate's scope. Only tags can be several."""
     if field == "tag":
         return list(row["tags"])
@@ -82,8 +86,8 @@ def values_of(row: Row, field: str) -> list[str]:
     return [] if value is None else [value]
 
 
-def split_by(rows: Rows, field: str) -> dict[str, list[Row]]:
-    groups: dict[str, list[Row]] = {}
+def split_by(rows: Iterable[L], field: str) -> dict[str, list[L]]:
+    groups: dict[str, list[L]] = {}
     for row in rows:
         for value in values_of(row, field):
             groups.setdefault(value, []).append(row)

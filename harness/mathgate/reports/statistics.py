@@ -17,30 +17,16 @@ _MOST_EXACT_WORK = 4_000_000
 
 @lru_cache(maxsize=256)
 def t_quantile(freedom: int) -> float:
-    """The 97.5th percentile of Student's t, without SciPy, which would double the size of an installation."""
-    if freedom > 200:  # the Cornish-Fisher series, good to 1e-7 here
-        return (
-            _Z
-            + (_Z**3 + _Z) / (4 * freedom)
-            + (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / (96 * freedom**2)
-            + 2.555 / freedom**3
-        )
+    """The 97.5th percentile of Student's t. Its central area is an incomplete beta function, which is inverted."""
+    import mpmath  # slow to import, and most runs need no quantile
 
-    def central(t: float) -> float:
-        """P(|T| < t), by the finite series for whole degrees of freedom."""
-        angle = math.atan(t / math.sqrt(freedom))
-        odd = freedom % 2
-        term, total = math.cos(angle) if odd else 1.0, 0.0
-        for k in range(odd, freedom - 1, 2):
-            total += term
-            term *= math.cos(angle) ** 2 * (k + 1) / (k + 2)
-        return (angle + math.sin(angle) * total) * 2 / math.pi if odd else math.sin(angle) * total
+    # Its own context, since the precision of mpmath's global one is shared with other threads.
+    context = mpmath.MPContext()
 
-    low, high = _Z, 13.0
-    for _ in range(45):
-        middle = (low + high) / 2
-        low, high = (middle, high) if central(middle) < 0.95 else (low, middle)
-    return low
+    def excess(t: float) -> float:
+        return float(context.betainc(0.5, freedom / 2, 0, t * t / (freedom + t * t), regularized=True)) - 0.95
+
+    return float(context.findroot(excess, (_Z, _Z + 0.1), tol=1e-20))
 
 
 def wilson(rate: float, size: float) -> Interval:

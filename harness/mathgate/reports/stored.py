@@ -3,11 +3,12 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
+from typing import cast
 
 from mathgate.errors import MathgateError, clip
 from mathgate.files import Json, read_text
 from mathgate.kinds.base import AnySuite
-from mathgate.kinds.measures import Row
+from mathgate.kinds.facts import Record, Row
 from mathgate.kinds.records import row_of
 from mathgate.kinds.suite_data import suite_from
 
@@ -36,7 +37,7 @@ class StoredReport:
                 "Give the .json file that a run wrote."
             ) from None
 
-    def records(self) -> Iterator[Json]:
+    def records(self) -> Iterator[Record]:
         path = self.path.with_suffix(".jsonl")
         if not path.is_file():
             raise MathgateError(f"{path}: there is no such file. Keep a report's .jsonl records beside its .json.")
@@ -59,14 +60,14 @@ class StoredReport:
             rows.setdefault(row["suite"], {}).setdefault(row["system"], []).append(row)
         return rows
 
-    def _outcomes(self) -> Iterator[Json]:
+    def _outcomes(self) -> Iterator[Record]:
         for result in self.data["results"]:
             for item_id, sample, outcome, *more in result["cases"]:
                 case = {"id": item_id, "sample": sample, "outcome": outcome, "reason": "", **dict(*more)}
-                yield {"suite": result["suite"], "system": result["system"], **case}
+                yield cast(Record, {"suite": result["suite"], "system": result["system"], **case})
 
 
-def _record(where: str, line: bytes, suites: set[str]) -> Json:
+def _record(where: str, line: bytes, suites: set[str]) -> Record:
     try:
         record = json.loads(line)
     except (ValueError, RecursionError):
@@ -75,4 +76,4 @@ def _record(where: str, line: bytes, suites: set[str]) -> Json:
         raise MathgateError(
             f"{where}: found {clip(line.decode(errors='replace'))!r}, not a record of this run. Get a whole copy."
         )
-    return record
+    return cast(Record, record)

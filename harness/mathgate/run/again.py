@@ -7,6 +7,7 @@ from typing import Any
 
 from mathgate.files import Json
 from mathgate.kinds.base import AnySuite
+from mathgate.kinds.facts import Record
 from mathgate.reports.baseline import read_baselines
 from mathgate.reports.formats import write_reports
 from mathgate.reports.gate_syntax import parse_gate
@@ -17,7 +18,7 @@ Written = tuple[Report, list[Path]]
 
 
 def written_again(
-    suites: list[AnySuite], records: Iterable[Json], planned: Planned, history: Json, options: Mapping[str, Any]
+    suites: list[AnySuite], records: Iterable[Record], planned: Planned, history: Json, options: Mapping[str, Any]
 ) -> Written:
     for suite in suites:
         suite.spec = suite.spec.model_copy(update={"report_dir": "reports", **options})

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from mathgate.errors import MathgateError
-from mathgate.files import Json
 from mathgate.kinds.base import AnySuite, Case
+from mathgate.kinds.facts import Record
 from mathgate.kinds.records import record_of, reply_in
 from mathgate.reports.stored import StoredReport
 from mathgate.run.again import Written, written_again
@@ -22,7 +22,7 @@ def regrade(stored: StoredReport, spec_paths: Sequence[Path], options: Mapping[s
     for path in spec_paths:
         current |= _revise(path, suites)
 
-    def regraded(record: Json) -> Json:
+    def regraded(record: Record) -> Record:
         suite, reply = suites[record["suite"]], reply_in(record)
         item = suite.kind.item_model.model_validate(record["item"])
         case = Case(

@@ -40,7 +40,7 @@ async def _generate(caller: Caller, settings: Settings, system: str | None, data
     item = validate(kind.item_model, {"id": "request", **data}, at("the endpoint fixture"))
     kind.check_item(spec, item)
     case = Case(suite, item, system or suite.systems[0], 0, 0)
-    return record_of(case, await kind.ask(case, caller))
+    return dict(record_of(case, await kind.ask(case, caller)))
 
 
 SERVICES: dict[str, Callable[..., Coroutine[Any, Any, Json]]] = {"chat": _chat, "judge": _judge, "generate": _generate}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mathgate.errors import MathgateError
 from mathgate.files import Json
-from mathgate.kinds.measures import Row
+from mathgate.kinds.facts import Record, Row
 from mathgate.kinds.records import reply_in
 from mathgate.reports import provenance
 from mathgate.reports.baseline import read_baselines
@@ -67,7 +67,7 @@ class Run:
             future.set_result(reply_in(record))
         return future
 
-    def add(self, record: Json) -> Row:
+    def add(self, record: Record) -> Row:
         self._has_failed_calls |= record["outcome"] == "error"
         row = self.ledger.add(record)
         self.dispatcher.release((record["suite"], record["position"]))

@@ -10,6 +10,7 @@ from mathgate.grading.audit import audit
 from mathgate.grading.verify import verify
 from mathgate.kinds.asking import request_for
 from mathgate.kinds.base import Case, Kind, Suite
+from mathgate.kinds.facts import Record
 from mathgate.kinds.generation import tables
 from mathgate.kinds.generation.measures import MEASURES, text_of
 from mathgate.kinds.generation.schema import GenerationItem, GenerationSpec, Wish
@@ -138,7 +139,7 @@ class GenerationKind(Kind[GenerationSpec, GenerationItem]):
             }
         return facts
 
-    def explain(self, record: Json) -> list[tuple[str, str]]:
+    def explain(self, record: Record) -> list[tuple[str, str]]:
         audited = f"{record['audit']}. {record['audit_reason']}" if "audit" in record else None
         texts = {"question": record.get("question"), "answer": record.get("answer"), "audit": audited}
         return [(label, text) for label, text in texts.items() if text]

@@ -66,7 +66,7 @@ def tables(suite: Suite[GenerationSpec], rows: BySystem) -> Iterator[Table]:
 
 
 def _statuses(cases: Rows, gate: str) -> Counter[str]:
-    return Counter(row.get("gates", {}).get(gate) for row in cases)
+    return Counter(row.get("gates", {}).get(gate, "") for row in cases)
 
 
 def _gates(rows: BySystem) -> Table:
@@ -146,7 +146,7 @@ def _place(row: Row) -> list[object]:
 
 
 def _problem(row: Row) -> list[str]:
-    return [clip(row.get("question", ""), 300), clip(row.get("answer", ""))]
+    return [clip(row.get("question", ""), 300), clip(row.get("answer") or "")]
 
 
 def _shortfalls(suite: Suite[GenerationSpec], rows: BySystem) -> Iterator[Table]:
