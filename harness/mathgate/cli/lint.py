@@ -10,19 +10,23 @@ import click
 from mathgate.cli._shared import graders_option, load_graders, run_options, settings_from, show
 from mathgate.errors import MathgateError
 from mathgate.plugin.discovery import is_spec
-from mathgate.run.suites import load_suite
+from mathgate.run.suites import load_benchmark, load_suite
+from mathgate.specs import benchmarks
 from mathgate.specs.settings import project_settings
 
 
 @click.command(params=[*run_options("data", "download", "seed", "variants", "repeats"), graders_option()])
-@click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.argument("paths", nargs=-1, type=click.Path(path_type=Path))
 def command(paths: tuple[Path, ...], graders: str | None, **given: Any) -> None:
-    """Check specs or data files before money is spent on them. Default: the folder specs/.
+    """Check specs, data files or benchmarks before money is spent on them. Default: the folder specs/.
 
     Finds golds that cannot be read, duplicates, answers that their questions give away, and integrals that disagree
     with their references. Exits with 1 when it finds any.
     """
     load_graders(graders)
+    for path in paths:
+        if not (path.exists() or benchmarks.name_meant(str(path))):
+            raise MathgateError(f"{path}: does not exist, and is no benchmark's name. Check the path.")
     files = list(_spec_files(paths or (Path("specs"),)))
     if not files:
         raise MathgateError("Found no spec. Name a spec, a data file or a folder of specs.")
@@ -33,14 +37,19 @@ def command(paths: tuple[Path, ...], graders: str | None, **given: Any) -> None:
 
 def _spec_files(paths: tuple[Path, ...]) -> Iterator[Path]:
     for path in paths:
-        inside = (found for found in sorted(path.rglob("*")) if found.is_file() and is_spec(found, is_named=False))
-        yield from [path] if path.is_file() else inside
+        if path.is_dir():
+            yield from (
+                found for found in sorted(path.rglob("*")) if found.is_file() and is_spec(found, is_named=False)
+            )
+        elif path.exists() or benchmarks.name_meant(str(path)):
+            yield path
 
 
 def _lint(path: Path, options: dict[str, Any]) -> int:
+    # Nothing is run or sent here, so the spec needs no trust.
+    layers = {**options, "trust_spec": True}, project_settings()
     try:
-        # Nothing is run or sent here, so the spec needs no trust.
-        loaded = load_suite(path, {**options, "trust_spec": True}, project_settings())
+        loaded = load_suite(path, *layers) if path.exists() else load_benchmark(str(path), *layers)
     except MathgateError as error:
         show([(str(error), "red")])
         return 1

@@ -10,16 +10,18 @@ import pytest
 
 from mathgate.cli._shared import run_options
 from mathgate.errors import suggestion
-from mathgate.plugin.options import OPTIONS
+from mathgate.plugin.options import NAMES_AS_ARGUMENTS, OPTIONS, as_arguments
 
 # Without -h, which click would find inside an option of pytest's such as -khard.
 PASSING_ON = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
 
 @click.command(context_settings=PASSING_ON, params=run_options())
-@click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[SPECS, DATA FILES AND PYTEST OPTIONS]...")
+@click.argument(
+    "arguments", nargs=-1, type=click.UNPROCESSED, metavar="[BENCHMARKS, SPECS, DATA FILES AND PYTEST OPTIONS]..."
+)
 def command(arguments: tuple[str, ...], **given: Any) -> None:
-    """Run specs, or a data file, as pytest cases. With none named, runs the folder specs/.
+    """Run benchmarks, specs or data files as pytest cases. With none named, runs the folder specs/.
 
     Options that are not listed here, such as -n auto, -k, -x and --junitxml, go to pytest.
     """
@@ -31,7 +33,7 @@ class _SpecsByDefault:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_cmdline_main(self, config: pytest.Config) -> None:
-        if not config.option.file_or_dir and Path("specs").is_dir():
+        if not (config.option.file_or_dir or config.option.mg_benchmark) and Path("specs").is_dir():
             raise _NoPathGiven
 
 
@@ -40,13 +42,7 @@ class _NoPathGiven(Exception):
 
 
 def run_pytest(arguments: Sequence[str], given: dict[str, Any], plugins: list[object]) -> NoReturn:
-    options = []
-    for option in OPTIONS:
-        value = given.get(option.setting)
-        if option.value is None:
-            options += [f"--mg-{option.name}"] if value else []
-        elif value is not None:
-            options += [f"--mg-{option.name}={one}" for one in (value if option.repeatable else [value])]
+    options = [NAMES_AS_ARGUMENTS, *as_arguments(given, "--mg-")]
     # The package is imported by now, and pytest would warn that it cannot rewrite its assertions.
     options += ["-W", "ignore:Module already imported:pytest.PytestAssertRewriteWarning"]
     try:

@@ -1,6 +1,6 @@
 """The `answer` kind: a question with a gold answer."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
@@ -31,7 +31,7 @@ from mathgate.kinds.soundness import (
 )
 from mathgate.kinds.templates import VARIANT_MEASURES, Templated, variant_caveats, variants_of
 from mathgate.specs.columns import ANSWER_COLUMNS, ID_COLUMNS, QUESTION_COLUMNS
-from mathgate.specs.prompt import Prompt
+from mathgate.specs.prompt import Example, Prompt
 from mathgate.specs.rows import DataRow
 from mathgate.specs.schema import Dataset
 from mathgate.specs.validation import Strict, located
@@ -125,8 +125,8 @@ class AnswerKind(SolvingKind[AnswerSpec, AnswerItem]):
         if suite.spec.prm:
             reward_process(caller, suite.spec)
 
-    def messages(self, spec: AnswerSpec, item: AnswerItem) -> list[Json]:
-        messages = super().messages(spec, item)
+    def messages(self, spec: AnswerSpec, item: AnswerItem, examples: Sequence[Example] = ()) -> list[Json]:
+        messages = super().messages(spec, item, examples)
         if "formalization" in spec.metrics:
             from mathgate.grading.formalization import INSTRUCTION
 

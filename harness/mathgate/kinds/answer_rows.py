@@ -7,8 +7,8 @@ from typing import Any
 
 from mathgate.errors import MathgateError
 from mathgate.kinds.choices import gather_choices, lettered
-from mathgate.specs.columns import ANSWER_COLUMNS, QUESTION_COLUMNS, cell
-from mathgate.specs.rows import DataRow, column_name, named_cells
+from mathgate.specs.columns import ANSWER_COLUMNS, QUESTION_COLUMNS, first_cell
+from mathgate.specs.rows import DataRow, column_name, named_cells, passing
 from mathgate.specs.schema import Dataset
 
 CONTEXT_COLUMNS = ("context", "body", "passage", "instruction")
@@ -20,12 +20,9 @@ def recognised(rows: Iterable[DataRow], dataset: Dataset) -> list[DataRow]:
     names = [column_name(dataset.fields["answer"])] if "answer" in dataset.fields else ANSWER_COLUMNS
 
     def answer_of(row: DataRow) -> Any:
-        cells = named_cells(row)
-        return next((value for name in names if (value := cell(cells, name)) is not None), None)
+        return first_cell(named_cells(row), names)[1] if row.erratum is None else row.erratum
 
-    rows = list(rows)
-    for row in rows if "answer" not in dataset.fields else ():
-        _refuse_proof(row)
+    rows = list(rows) if "answer" in dataset.fields else passing(rows, _refuse_proof)
     for row in rows if "question" not in dataset.fields else ():
         _ask_instruction(row)
     gather_choices(rows, answer_of, dataset.first_choice)
@@ -43,7 +40,7 @@ def _ask_instruction(row: DataRow) -> None:
 
 def _refuse_proof(row: DataRow) -> None:
     """Where the answer is null a worked solution stands in for it, but a proof has no value to grade by."""
-    if None not in row.values.values():
+    if row.erratum is not None or None not in row.values.values():
         return
     cells = named_cells(row)
     golds = {name: cells[name] for name in ANSWER_COLUMNS if name in cells}
@@ -59,7 +56,7 @@ def as_items(rows: Iterable[DataRow], first_choice: int | None) -> Iterator[Data
     for row in lettered(rows, first_choice):
         item = row.values
         item["answer"] = _marked(item["answer"]) if isinstance(item["answer"], str) else item["answer"]
-        item["question"] = _question(item.pop("context", None), item["question"])
+        item["question"] = whole_question(item.pop("context", None), item["question"])
         if tolerance := _allowed_error(item):
             item["tolerance"] = tolerance
         yield row
@@ -73,7 +70,7 @@ def _marked(solution: str) -> str:
     return marked[1] if marked else solution
 
 
-def _question(context: Any, question: Any) -> Any:
+def whole_question(context: Any, question: Any) -> Any:
     # Data for training keeps a question as chat messages.
     if isinstance(question, list) and all(isinstance(turn, dict) and turn.get("content") for turn in question):
         asked = [turn["content"] for turn in question if turn.get("role") == "user"]

@@ -1,7 +1,7 @@
 """Suites, cases, and what a kind must provide. The plugin, dispatcher and reports know kinds only through this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -9,11 +9,12 @@ from mathgate.files import Json
 from mathgate.kinds.facts import Record
 from mathgate.kinds.measures import Breakdowns, Measure, Row, Rows, Table
 from mathgate.specs.columns import Columns
+from mathgate.specs.prompt import Example
 from mathgate.specs.rows import DataRow
-from mathgate.specs.schema import Dataset, Item, Spec
+from mathgate.specs.schema import Dataset, Item, ModelEntry, Spec
 from mathgate.systems.caller import Caller
 from mathgate.systems.chat import CaseKey, Request, Target
-from mathgate.systems.providers import target_for
+from mathgate.systems.providers import is_local, target_for
 
 S = TypeVar("S", bound=Spec)
 I = TypeVar("I", bound=Item)  # noqa: E741
@@ -28,21 +29,54 @@ class Suite(Generic[S]):
     """The spec, with the command line's settings laid over it and the project's under it."""
     systems: list[str]
     untrusted: list[str] = field(default_factory=list)
-    """The settings whose addresses only the spec vouches for."""
+    """The settings whose addresses only the spec vouches for. One model's own is `base_url of MODEL`."""
     spec_sha256: str = ""
     items_sha256: str = ""
     size: int = 0
     """The number of cases before any selection."""
+    examples: list[Example] = field(default_factory=list)
+    """The worked examples that `shots` takes from."""
+    other_names: list[str] = field(default_factory=list)
+    """What to call it, best first, should another suite of the run have its name. Empty if the spec chose it."""
     _targets: dict[tuple[str, str], Target] = field(default_factory=dict)
+    _specs: dict[str, S] = field(default_factory=dict)
+
+    def spec_of(self, system: str) -> S:
+        """The spec, with a model's own settings laid over it."""
+        entry = self._entry(system)
+        if entry and system not in self._specs:
+            own = {**entry.given(), "model": self.spec.model} | ({"prompt": entry.prompt} if entry.prompt else {})
+            self._specs[system] = self.spec.model_copy(update=own)
+        return self._specs[system] if entry else self.spec
 
     def target(self, model: str, role: str = "model") -> Target:
         if (model, role) not in self._targets:
-            self._targets[model, role] = target_for(model, role, self.spec, self.untrusted)
+            spec = self.spec_of(model) if role == "model" else self.spec
+            untrusted = [name.removesuffix(f" of {model}") for name in self.untrusted]
+            self._targets[model, role] = target_for(model, role, spec, untrusted)
         return self._targets[model, role]
+
+    def turn_of(self, system: str) -> Hashable | None:
+        """What a model shares with those that are in memory together with it. None if it runs somewhere else."""
+        if is_local(system):
+            return self.target(system)
+        return self.target(system).serve if self.spec_of(system).serve and "/" in system else None
 
     @property
     def gates(self) -> list[str]:
-        return list(dict.fromkeys([*self.spec.gates, *self.spec.gate]))
+        return self.spec.all_gates
+
+    def gates_of(self, system: str) -> list[str]:
+        entry = self._entry(system)
+        return list(dict.fromkeys([*self.spec.gates, *(entry.gates if entry else ()), *self.spec.gate]))
+
+    @property
+    def only_measures(self) -> bool:
+        """Whether wrong answers fail nothing, although no gate decides."""
+        return bool(self.spec.measure or self.spec.benchmark) and not self.gates
+
+    def _entry(self, system: str) -> ModelEntry | None:
+        return next((entry for entry in self.spec.models if entry.model == system), None)
 
     @property
     def breakdowns(self) -> Breakdowns:

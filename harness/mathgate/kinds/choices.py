@@ -1,5 +1,6 @@
 """Multiple choices as data sets publish them: in a list, a mapping or columns, answered by label, text or position."""
 
+import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import product, takewhile
@@ -8,7 +9,7 @@ from typing import Any
 
 from mathgate.errors import MathgateError, clip
 from mathgate.specs.arrow import Numeral
-from mathgate.specs.rows import DataRow, column_name
+from mathgate.specs.rows import DataRow, column_name, passing
 
 _SET_FIRST_CHOICE = "Set `first_choice` to 0 or 1 under `dataset` in a spec"
 
@@ -61,15 +62,30 @@ def lettered(rows: Iterable[DataRow], first_choice: int | None) -> list[DataRow]
     rows = list(rows)
     # A number beside choices that are texts is a position, even where it spells one of them.
     are_typed = any(_is_typed_position(row.values) for row in rows)
-    unlabelled = [row for row in rows if "choices" in row.values and not _normalise(row)]
-    answers = [(str(row.values["answer"]).strip(), row.values["choices"]) for row in unlabelled]
+    unlabelled: list[DataRow] = []
+
+    def normalise(row: DataRow) -> None:
+        if "choices" in row.values and not _normalise(row):
+            unlabelled.append(row)
+
+    passing(rows, normalise)
+    if first_choice is None and unlabelled:
+        first_choice = _counted_from(unlabelled, are_typed)
+    passing(unlabelled, lambda row: _give_letter(row, first_choice))
+    return [row for row in rows if not row.faults]
+
+
+def _counted_from(rows: list[DataRow], are_typed: bool) -> int | None:
+    """Where positions start, if the answers are positions."""
+    answers = [(str(row.values["answer"]).strip(), row.values["choices"]) for row in rows]
     are_texts = not are_typed and all(answer in choices for answer, choices in answers)
-    if answers and _are_positions(answers) and first_choice is None and not are_texts:
-        first_choice = _first_choice(unlabelled[0].where, answers)
-    for row, (answer, choices) in zip(unlabelled, answers, strict=True):
-        position = int(answer[:9]) - first_choice if first_choice is not None and answer.isdecimal() else None
-        row.values["answer"] = _letter(row.where, answer, choices, position)
-    return rows
+    return _first_choice(rows[0].where, answers) if _are_positions(answers) and not are_texts else None
+
+
+def _give_letter(row: DataRow, first_choice: int | None) -> None:
+    answer = str(row.values["answer"]).strip()
+    position = int(answer[:9]) - first_choice if first_choice is not None and answer.isdecimal() else None
+    row.values["answer"] = _letter(row.where, answer, row.values["choices"], position)
 
 
 def _is_typed_position(item: dict[str, Any]) -> bool:
@@ -107,6 +123,8 @@ def _is_plain(choice: Any) -> bool:
 
 def _labelled(choices: Any) -> tuple[list[str], Any]:
     """The labels that the data gives its choices, if any, and the choices."""
+    if isinstance(choices, str):
+        return [], _run_together(choices) or choices
     if isinstance(choices, list) and all(isinstance(choice, dict) for choice in choices):
         return [str(choice.get("label")) for choice in choices], [choice.get("text", choice) for choice in choices]
     if not isinstance(choices, dict):
@@ -115,6 +133,24 @@ def _labelled(choices: Any) -> tuple[list[str], Any]:
         return list(map(str, choices.get("label") or ())), choices["text"]
     labels = sorted(choices, key=lambda label: (len(label), label))
     return labels, [choices[label] for label in labels]
+
+
+def _run_together(text: str) -> list[str]:
+    """The choices of a text such as `A) 3 B) 4`. A label that comes twice leaves it unclear where one ends."""
+    opening = re.match(r"\s*(\(?)([Aa])( ?[).:])", text)
+    if opening is None:
+        return []
+    spans: list[tuple[int, int]] = []
+    for letter in LETTERS if opening[2] == "A" else LETTERS.lower():
+        label = re.compile(rf"(?<![^\s,;]){re.escape(opening[1] + letter + opening[3])}")
+        found = [one.span() for one in label.finditer(text, spans[-1][1] if spans else 0)]
+        if not found:
+            break
+        if spans and len(found) > 1:
+            return []
+        spans.append(found[0])
+    ends = [start for start, _ in spans[1:]] + [len(text)]
+    return [text[start:end].strip(" \n,;") for (_, start), end in zip(spans, ends, strict=True)] if spans[1:] else []
 
 
 def _first_choice(where: str, answers: list[tuple[str, list[str]]]) -> int:

@@ -1,6 +1,7 @@
 """Reads the items of a validated Cleo data set, whether mathgate or Cleo Bench validated it."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from mathgate.errors import MathgateError
@@ -47,9 +48,9 @@ def recognised(rows: Iterable[DataRow]) -> Iterator[DataRow]:
         )
     for row in scorable:
         item = row.values
-        yield DataRow(
-            row.where,
-            {
+        yield replace(
+            row,
+            values={
                 "id": item["item_id"],
                 "integral": item["integral_latex"],
                 "answer": next(iter(references(item)), None),

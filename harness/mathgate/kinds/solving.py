@@ -3,7 +3,8 @@
 import asyncio
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar, TypeVar
 
@@ -19,7 +20,7 @@ from mathgate.kinds.facts import Record
 from mathgate.kinds.judging import consult, ruled
 from mathgate.kinds.measures import COMMON, Amount, Measure, Rows, Table, all_rows, first_rows_note, outcome_rate
 from mathgate.kinds.sampling import assign_votes, sampling_measures
-from mathgate.specs.prompt import Prompt
+from mathgate.specs.prompt import Completions, Example, Prompt
 from mathgate.specs.schema import Spec
 from mathgate.specs.tools import ToolSettings
 from mathgate.systems.caller import Caller
@@ -34,6 +35,8 @@ _MISSES_SHOWN = 50
 class SolvingSpec(Spec):
     prompt: Prompt = Field(default_factory=Prompt)
     """How each item is put to the model."""
+    completions: Completions = Field(default_factory=Completions)
+    """How it is put with `api: completions`."""
 
 
 S = TypeVar("S", bound=SolvingSpec)
@@ -61,37 +64,45 @@ class SolvingKind(Kind[S, I]):
         """What to ask the judge, if mathematics leaves an answer unresolved."""
 
     def systems(self, spec: S) -> list[str]:
-        return model_names(spec.model)
+        return model_names([*spec.model, *(entry.model for entry in spec.models)])
 
     def targets(self, suite: Suite[S]) -> list[Target]:
         judges = [suite.target(suite.spec.judge, "judge")] if suite.spec.judge else []
         return [*map(suite.target, suite.systems), *judges]
 
     def prepare(self, suite: Suite[S], caller: Caller) -> None:
-        for models, table in ((suite.systems, suite.spec.tools), ([suite.spec.judge], suite.spec.judge_tools)):
-            if not table:
-                continue
-            for model in model_names(list(filter(None, models))):
-                if is_local(model):
-                    raise MathgateError(f"{model} {CANNOT_CALL_TOOLS}")
-                if provider_of(model).calls_tools:
-                    command_line(ToolSettings(**table))
+        for system in suite.systems:
+            spec = suite.spec_of(system)
+            _check_tools(system, spec.tools)
+            _check_api(system, spec)
+        for judge in model_names([suite.spec.judge] if suite.spec.judge else []):
+            _check_tools(judge, suite.spec.judge_tools)
         super().prepare(suite, caller)
 
-    def messages(self, spec: S, item: I) -> list[Json]:
+    def messages(self, spec: S, item: I, examples: Sequence[Example] = ()) -> list[Json]:
         values = {**item.metadata, "id": item.id, "tags": item.tags, "metadata": item.metadata}
-        return spec.prompt.messages({**values, **self.prompt_values(spec, item)}, self.default_prompt)
+        values |= self.prompt_values(spec, item)
+        if spec.api == "completions":
+            return [{"role": "user", "content": spec.completions.text(values, spec.prompt, examples)}]
+        return spec.prompt.messages(values, self.default_prompt, examples)
 
     def check_item(self, spec: S, item: I) -> None:
-        if spec.prompt.user or spec.prompt.system:
-            self.messages(spec, item)  # a template that this item cannot fill is refused before any request
+        # A template that this item cannot fill is refused before any request.
+        if spec.prompt.user or spec.prompt.system or (spec.api == "completions" and spec.completions.prompt):
+            self.messages(spec, item)
 
     def request(self, case: Case[S, I]) -> Request:
-        return request_for(self.messages(case.suite.spec, case.item), case.suite.spec, case.key)
+        spec = case.suite.spec_of(case.system)
+        examples = spec.prompt.examples if spec.shots is None else case.suite.examples[: spec.shots]
+        request = request_for(self.messages(spec, case.item, examples), spec, case.key)
+        if spec.api == "chat":
+            return request
+        stop = request.stop or tuple(spec.completions.stops(spec.prompt))
+        return replace(request, max_tokens=spec.max_tokens or spec.completions.max_tokens, stop=stop)
 
     async def converse(self, case: Case[S, I], caller: Caller, target: Target, request: Request) -> Completion:
         """One exchange with the model under test or with the judge."""
-        table = {"model": case.suite.spec.tools, "judge": case.suite.spec.judge_tools}.get(target.role)
+        table = {"model": case.suite.spec_of(case.system).tools, "judge": case.suite.spec.judge_tools}.get(target.role)
         if table and provider_of(target.model).calls_tools:
             return await chat_with_tools(caller, target, request, ToolSettings(**table))
         return await caller.chat(target, request)
@@ -127,7 +138,7 @@ class SolvingKind(Kind[S, I]):
         return {
             "accuracy": outcome_rate("correct"),
             **{f"{outcome}_rate": outcome_rate(outcome) for outcome in ("no_answer", "truncated", "unresolved")},
-            **sampling_measures(spec.repeats, [*spec.gates, *spec.gate]),
+            **sampling_measures(spec.repeats, spec.all_gates),
             "judged": Amount(lambda rows: sum(row.get("judged", False) for row in rows)),
             **COMMON,
         }
@@ -155,6 +166,20 @@ class SolvingKind(Kind[S, I]):
         more = first_rows_note(_MISSES_SHOWN, len(misses), "; the records have them all")
         headers = ["Id", "System", "Sample", "Outcome", "Answer", "Reason"]
         return [Table("Cases that were not right", headers, shown, more)] if misses else []
+
+
+def _check_tools(model: str, table: Json | None) -> None:
+    if table and is_local(model):
+        raise MathgateError(f"{model} {CANNOT_CALL_TOOLS}")
+    if table and provider_of(model).calls_tools:
+        command_line(ToolSettings(**table))
+
+
+def _check_api(model: str, spec: SolvingSpec) -> None:
+    if spec.api == "completions" and not provider_of(model).continues_text:
+        raise MathgateError(f"{model} has no route that continues plain text. Use --mg-api chat.")
+    if spec.api == "completions" and spec.tools:
+        raise MathgateError(f"{model} cannot call tools while it continues plain text. Use --mg-api chat.")
 
 
 def _caveats(system: str, rows: Rows) -> Iterator[str]:

@@ -3,9 +3,14 @@
 from mathgate.files import Json
 from mathgate.kinds import kind_named
 from mathgate.kinds.base import AnySuite, Suite
+from mathgate.specs.prompt import Example
 
 
 def suite_data(suite: AnySuite) -> Json:
+    settings = suite.spec.model_dump(exclude_defaults=True)
+    if suite.spec.models:
+        # A model's own setting overrides the suite's, even where it is the default.
+        settings["models"] = [entry.model_dump(exclude_unset=True) for entry in suite.spec.models]
     return {
         "suite": suite.name,
         "kind": suite.spec.kind,
@@ -15,8 +20,9 @@ def suite_data(suite: AnySuite) -> Json:
         "systems": suite.systems,
         "cases": suite.size,
         "seed": suite.spec.seed,
-        "settings": suite.spec.model_dump(exclude_defaults=True),
+        "settings": settings,
         "untrusted": suite.untrusted,
+        "examples": [example.model_dump() for example in suite.examples],
     }
 
 
@@ -32,4 +38,5 @@ def suite_from(data: Json) -> AnySuite:
         data["spec_sha256"],
         data["items_sha256"],
         data["cases"],
+        [Example(**example) for example in data.get("examples", ())],
     )

@@ -20,6 +20,10 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
 
 def pytest_configure(config: pytest.Config) -> None:
     config.stash[link.LINK] = link.link_for(config)
+    if config.getoption("mg_benchmark") or config.getoption("mg_names_as_arguments"):
+        from mathgate.plugin.benchmarks import collect_named
+
+        collect_named(config)
     if options.given(config):
         garbage.collect_less_often(config)
         options.settings_layers(config)

@@ -3,14 +3,16 @@
 import json
 import os
 import re
-from collections.abc import Generator, Iterator
+from abc import abstractmethod
+from collections.abc import Generator, Hashable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 from mathgate.errors import MathgateError, printable
-from mathgate.kinds.base import AnyCase
+from mathgate.kinds.base import AnyCase, AnySuite
 from mathgate.kinds.facts import Record
 from mathgate.kinds.records import record_of
 from mathgate.plugin.compat import is_skipped
@@ -19,24 +21,36 @@ from mathgate.plugin.options import settings_layers
 from mathgate.reports.verdict import allows_errors
 from mathgate.run.dispatcher import key_of
 from mathgate.run.plan import Plan
-from mathgate.run.suites import load_suite
+from mathgate.run.suites import Loaded, load_benchmark, load_suite, tell_apart
 
 _HOOKS = "mathgate-cases"
 _LONGEST_TEXT = 1500
 
 
 def spec_file(path: Path, parent: pytest.Collector) -> "SpecFile":
-    if not parent.config.pluginmanager.has_plugin(_HOOKS):
-        settings_layers(parent.config)
-        parent.config.pluginmanager.register(CaseHooks(), _HOOKS)
+    _register_hooks(parent.config)
     return SpecFile.from_parent(parent, path=path)
 
 
-class SpecFile(pytest.File):
+def benchmark(name: str, session: pytest.Session) -> "Benchmark":
+    _register_hooks(session.config)
+    return Benchmark.from_parent(session, name=name, nodeid=name, path=session.config.rootpath / name)
+
+
+def _register_hooks(config: pytest.Config) -> None:
+    if not config.pluginmanager.has_plugin(_HOOKS):
+        settings_layers(config)
+        config.pluginmanager.register(CaseHooks(), _HOOKS)
+
+
+class _SuiteCollector(pytest.Collector):
+    @abstractmethod
+    def load(self) -> Loaded: ...
+
     def collect(self) -> Iterator[pytest.Item]:
         hooks: Any = self.config.pluginmanager.get_plugin(_HOOKS)
         try:
-            loaded = load_suite(_shown(self.path), *settings_layers(self.config))
+            loaded = self.load()
         except MathgateError as error:
             hooks.refusals.append(str(error))
             raise self.CollectError(printable(str(error))) from None
@@ -44,7 +58,7 @@ class SpecFile(pytest.File):
             line = f"{loaded.suite.path} is skipped: {loaded.skipped}"
             yield SkippedSuite.from_parent(self, name=loaded.suite.name, line=line)
         else:
-            hooks.suites.append(loaded.suite.name)
+            hooks.suites.append(loaded.suite)
         marks = {tag: self._mark(tag) for tag in {tag for item in loaded.items for tag in item.tags}}
         for case in loaded.cases:
             item = CaseItem.from_parent(self, name=_case_name(case), case=case)
@@ -57,6 +71,16 @@ class SpecFile(pytest.File):
         self.config.addinivalue_line("markers", f"{name}: a tag in a mathgate spec")
         mark: pytest.MarkDecorator = getattr(pytest.mark, name)
         return mark
+
+
+class SpecFile(_SuiteCollector, pytest.File):
+    def load(self) -> Loaded:
+        return load_suite(_shown(self.path), *settings_layers(self.config))
+
+
+class Benchmark(_SuiteCollector):
+    def load(self) -> Loaded:
+        return load_benchmark(self.name, *settings_layers(self.config))
 
 
 def _shown(path: Path) -> Path:
@@ -108,16 +132,18 @@ class CaseHooks:
 
     def __init__(self) -> None:
         self.refusals: list[str] = []
-        self.suites: list[str] = []
+        self.suites: list[AnySuite] = []
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         config = session.config
+        tell_apart(self.suites)
+        _order_by_turn(session.items)
         items = [item for item in session.items if isinstance(item, CaseItem) and not is_skipped(item)]
         skipped = [item.line for item in session.items if isinstance(item, SkippedSuite)]
         if config.getoption("collectonly") or not (items or skipped or self.refusals):
             return
-        left_out = sorted({*self.suites} - {item.case.suite.name for item in items})
+        left_out = sorted({suite.name for suite in self.suites} - {item.case.suite.name for item in items})
         plan = Plan([item.case for item in items], [item.nodeid for item in items], skipped, self.refusals, left_out)
         config.stash[LINK].send_plan(plan)
         # xdist runs the other tests despite a collection error, and no request may be made for a run with a bad spec.
@@ -140,6 +166,17 @@ class CaseHooks:
         return report
 
 
+def _order_by_turn(items: list[pytest.Item]) -> None:
+    """A model that takes turns in memory answers all its suites at once, so the cases come in that order too."""
+    places = [place for place, item in enumerate(items) if isinstance(item, CaseItem)]
+    turns: dict[Hashable, list[pytest.Item]] = {None: []}
+    for item in items:
+        if isinstance(item, CaseItem):
+            turns.setdefault(item.case.suite.turn_of(item.case.system), []).append(item)
+    for place, item in zip(places, chain.from_iterable(turns.values()), strict=True):
+        items[place] = item
+
+
 def describe(report: pytest.TestReport, case: AnyCase, record: Record) -> None:
     """Sets a report's outcome and text from a record."""
     outcome, suite = record["outcome"], case.suite
@@ -147,8 +184,8 @@ def describe(report: pytest.TestReport, case: AnyCase, record: Record) -> None:
     if outcome == suite.kind.outcomes[0]:
         return
     headline = printable(f"{outcome}: {record['reason']}")
-    if allows_errors(suite) if outcome == "error" else suite.gates:
-        # The gates decide. JUnit has no better word than "skipped" for a result that fails nothing.
+    if allows_errors(suite, case.system) if outcome == "error" else suite.gates or suite.only_measures:
+        # The gates decide, if anything does. JUnit has no better word than "skipped" for a result that fails nothing.
         report.outcome, report.longrepr = "skipped", (suite.path, 1, headline)
     else:
         texts = [f"{label + ':':10}{_ending(text)}" for label, text in suite.kind.explain(record)]

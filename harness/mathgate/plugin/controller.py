@@ -15,7 +15,7 @@ from mathgate.kinds.records import record_of
 from mathgate.plugin import compat, garbage
 from mathgate.plugin.collection import describe
 from mathgate.plugin.gate_tests import report_gates
-from mathgate.plugin.options import settings_without_spec
+from mathgate.plugin.options import repeating_command, settings_without_spec
 from mathgate.plugin.progress import Progress
 from mathgate.reports.summary import Line, figure_lines, summary_lines
 from mathgate.reports.verdict import PASSED, UNMEASURED, WORSE
@@ -61,7 +61,9 @@ class Controller:
                 self._lines += [(line, None) for line in estimate_lines(plan)]
                 self._exit_code = PASSED
             else:
-                self._run = Run(plan, cautious=bool(self._config.getoption("maxfail")))
+                self._run = Run(
+                    plan, command=repeating_command(self._config), cautious=bool(self._config.getoption("maxfail"))
+                )
         except MathgateError as error:
             raise pytest.UsageError(printable(str(error))) from None
         if self._run:

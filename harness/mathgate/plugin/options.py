@@ -1,5 +1,9 @@
 """The command-line options. pytest takes them with the prefix `--mg-`, and `mathgate run` without."""
 
+import argparse
+import os
+import shlex
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pytest
@@ -11,6 +15,7 @@ if TYPE_CHECKING:
 
 Layers = tuple[dict[str, Any], dict[str, Any]]
 _LAYERS = pytest.StashKey[Layers]()
+NAMES_AS_ARGUMENTS = "--mg-names-as-arguments"
 _TOOL_KEYS = "args, cwd, only, choice, required, timeout, imports, allow_imports, turns, servers"
 
 
@@ -35,14 +40,24 @@ def _helper(role: str, purpose: str) -> tuple[Option, ...]:
 
 
 OPTIONS = (
+    Option("benchmark", "NAME", "A benchmark to run, such as gsm8k. `mathgate benchmarks` lists them.", True),
     Option("model", "PROVIDER/NAME", "A model to test: hf/, openai/, openrouter/, anthropic/ or replay/FILE.", True),
     Option("base-url", "[MODEL=]URL", "The models' server, or one model's. Several are replicas.", True),
     Option("api-key-env", "VARIABLE", "The environment variable with the key, instead of the provider's usual one."),
-    Option("max-tokens", "N", "The longest reply. Default: the server's; 1024 for hf/, 8192 for anthropic/."),
+    Option("serve", "[MODEL=]COMMAND", "Start the model's server with this command. {port} is a free port.", True),
+    Option("wait", "SECONDS", "How long a server may take to answer at the start. Default with --serve: 600."),
+    Option("api", "chat|completions", "Ask through the chat route (the default), or for plain text to be continued."),
+    Option("shots", "N", "Worked examples before each question, from the benchmark's or the spec's examples."),
+    Option(
+        "max-tokens",
+        "N",
+        "The longest reply. Default: the server's; 1024 for hf/ and completions, 8192 for anthropic/.",
+    ),
     Option("temperature", "T", "Default: 0, or 0.7 with repeats."),
     Option("top-p", "P", "Sample only from the likeliest tokens that add up to P."),
     Option("stop", "TEXT", "End a reply at this text.", True),
     Option("reasoning-effort", "LEVEL", "For reasoning models, such as low or high."),
+    Option("extra-body", "JSON", "Further fields for each request, such as top_k or chat_template_kwargs."),
     Option(
         "tools",
         "COMMAND|KEY=VALUE",
@@ -77,11 +92,14 @@ OPTIONS = (
     Option("price", "MODEL=INPUT,OUTPUT", "What a million of a model's input and output tokens cost.", True),
     Option("max-cost", "AMOUNT", "Stop when the run has cost this much. It can be resumed."),
     Option("gate", "GATE", "A further gate for every suite, such as 'accuracy >= 0.8'.", True),
+    Option("measure", None, "In suites without gates, wrong answers fail nothing."),
     Option("breakdown", "FIELD", "Also report scores by this field of the items.", True),
     Option("baseline", "REPORT.json", "An earlier run to compare with."),
     Option("report-dir", "DIR", "Where reports go. Default: reports."),
     Option("csv", None, "Also write the records as CSV."),
-    Option("data", "[SUITE=]FILE", "A local copy of a spec's data set.", True),
+    Option(
+        "data", "[SUITE=]FILE|FOLDER", "A local copy of a data set, or a folder in which to find pinned files.", True
+    ),
     Option("download", None, "Download data sets that specs name by URL."),
     Option("trust-spec", None, "Let specs run programs, read variables, and send keys to the addresses they name."),
 )
@@ -94,10 +112,13 @@ def add_to(parser: pytest.Parser) -> None:
         group.addoption(
             f"--mg-{option.name}", default=None, help=option.help, **(how if option.value else {"action": "store_true"})
         )
+    # Set by `mathgate run`, which takes benchmarks beside paths. Only pytest can tell those from its options' values.
+    group.addoption(NAMES_AS_ARGUMENTS, action="store_true", help=argparse.SUPPRESS)
 
 
 def given(config: pytest.Config) -> dict[str, Any]:
     values = {option.setting: config.getoption(f"mg_{option.setting}") for option in OPTIONS}
+    del values["benchmark"]  # it says what to run, as a path does, and is no setting
     return {name: value for name, value in values.items() if value is not None}
 
 
@@ -118,3 +139,29 @@ def settings_without_spec(config: pytest.Config) -> "Settings":
 
     options, project = settings_layers(config)
     return Settings(**{**project, **options})
+
+
+def as_arguments(values: Mapping[str, Any], prefix: str) -> list[str]:
+    """Settings as they are typed."""
+    arguments = []
+    for option in OPTIONS:
+        value, name = values.get(option.setting), f"{prefix}{option.name}"
+        if option.value is None:
+            arguments += [name] if value else []
+        elif value is not None:
+            arguments += [f"{name}={one}" for one in (value if option.repeatable else [value])]
+    return arguments
+
+
+def repeating_command(config: pytest.Config) -> str:
+    """The command that asks the same again, from the same working directory."""
+    names = [f"--benchmark={name}" if os.path.exists(name) else name for name in config.getoption("mg_benchmark") or ()]
+    paths = [os.path.relpath(path) if path == os.getcwd() else path for path in config.args]
+    words = ["mathgate", "run", *names, *paths]
+    for argument in as_arguments({**given(config), "resume": None}, "--"):
+        name, equals, value = argument.partition("=")
+        words += [name, value] if equals and not value.startswith("-") else [argument]
+    for flag, key in (("-k", "keyword"), ("-m", "markexpr")):
+        words += [flag, config.getoption(key)] if config.getoption(key) else []
+    words += [f"--deselect={node}" for node in config.getoption("deselect") or ()]
+    return shlex.join(words)

@@ -28,11 +28,15 @@ class Progress:
         self._started = time.monotonic()
         self._next_line = self._started
         self._bar: Bar | None = None
-        self.replaces_letters = bool(self._terminal) and config.get_verbosity() <= 0 and sys.stdout.isatty()
+        # A measurement's letters would say nothing that its score does not.
+        has_no_letters = sys.stdout.isatty() or all(suite.only_measures for suite in plan.suites)
+        self.replaces_letters = bool(self._terminal) and config.get_verbosity() <= 0 and has_no_letters
         if self.replaces_letters:
-            self._open_bar()
+            compat.hide_file_names(self._terminal)
+        if self.replaces_letters and sys.stdout.isatty():
+            self._open_bar(plan)
 
-    def _open_bar(self) -> None:
+    def _open_bar(self, plan: Plan) -> None:
         from rich.console import Console
         from rich.progress import BarColumn, Progress, SpinnerColumn, TimeElapsedColumn
 
@@ -42,8 +46,11 @@ class Progress:
         self._bar = Progress(
             *columns, console=Console(file=self._screen), transient=True, redirect_stdout=False, redirect_stderr=False
         )
-        self._task = self._bar.add_task("waiting for the first reply", total=self._total)
-        compat.hide_file_names(self._terminal)
+        first = plan.cases[0]
+        is_served = first.suite.spec_of(first.system).serve or first.suite.spec_of(first.system).wait
+        self._task = self._bar.add_task(
+            f"waiting for the {'server' if is_served else 'first reply'}", total=self._total
+        )
         # Starting now would draw over what pytest has still to say about collection.
         self._opening = threading.Timer(0.5, self._bar.start)
         self._opening.start()

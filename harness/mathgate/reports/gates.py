@@ -46,7 +46,7 @@ def decide_gates(results: Sequence[Result]) -> list[Decision]:
     readings = [
         (result, gate, list(_readings(gate, result)))
         for result in results
-        for gate in (parse_gate(text, result.measures) for text in result.suite.gates)
+        for gate in (parse_gate(text, result.measures) for text in result.suite.gates_of(result.system))
     ]
     tests = [one for _, gate, many in readings if gate.metric == NO_REGRESSION for one in many if one.figures]
     for side in (0, 1):

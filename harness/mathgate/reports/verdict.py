@@ -1,7 +1,7 @@
 """The run's verdict and exit code."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mathgate.kinds.base import AnySuite
@@ -26,34 +26,55 @@ def _is_error_allowance(gate: str) -> bool:
     return bool(re.match(r"\s*error_rate(\.\w+)?\s*[<≤=]", gate))
 
 
-def allows_errors(suite: AnySuite) -> bool:
-    return any(map(_is_error_allowance, suite.gates))
+def allows_errors(suite: AnySuite, system: str) -> bool:
+    return any(map(_is_error_allowance, suite.gates_of(system)))
 
 
 def verdict_of(results: Sequence[Result], decisions: Sequence[Decision], stopped: bool) -> RunVerdict:
     worse = [f"{d.suite} on {d.system} missed the gate {d.gate.text}" for d in decisions if d.status == "missed"]
+    worse += [reason for result in results for reason in _failed_cases(result)]
     unmeasured = ["the run stopped early"] if stopped else []
-    for result in results:
-        counts, has_gates = result.counts, bool(result.suite.gates)
-        if not has_gates and (misses := result.graded - result.successes):
-            worse.append(f"{misses} of {len(result.rows)} cases of {result.label} were not right, and it has no gates")
-        if not has_gates and counts.get("unresolved"):
-            unmeasured.append(f"{result.label} has {counts['unresolved']} unresolved")
-        if counts["error"] and not _errors_are_allowed(result, decisions):
-            unmeasured.append(f"{result.label} has {counts['error']} error{'s' if counts['error'] > 1 else ''}")
-        elif not result.graded and not stopped:
-            unmeasured.append(f"nothing of {result.label} was graded")
+    unmeasured += [reason for result in results for reason in _ungraded_cases(result, decisions, stopped)]
     if not stopped:
-        undecided = [d for d in decisions if d.status == "undecided" and not d.by_selection]
-        unmeasured += [f"the gate {d.gate.text} is undecided for {d.suite} on {d.system}" for d in undecided]
-        unmeasured += [] if results else ["nothing was graded"]
+        unmeasured += _undecided(decisions) if results else ["nothing was graded"]
     if worse or unmeasured:
         code = WORSE if worse else UNMEASURED
         return RunVerdict(code, _TITLES[code], worse + unmeasured)
+    return _passed(results, decisions)
+
+
+def _passed(results: Sequence[Result], decisions: Sequence[Decision]) -> RunVerdict:
     if selected := sum(decision.by_selection for decision in decisions):
         reason = f"a selection left {selected} of {len(decisions)} gates undecided, so this run decides nothing"
         return RunVerdict(PASSED, "Not decided", [reason])
+    if not decisions and any(result.suite.only_measures for result in results):
+        return RunVerdict(PASSED, "Measured", ["no gate was set, so wrong answers fail nothing"])
     return RunVerdict(PASSED, _TITLES[PASSED], ["every gate was met" if decisions else "every case was right"])
+
+
+def _is_plain_test(suite: AnySuite) -> bool:
+    """Whether each case must be right, as any test must pass."""
+    return not (suite.gates or suite.only_measures)
+
+
+def _failed_cases(result: Result) -> Iterator[str]:
+    if _is_plain_test(result.suite) and (misses := result.graded - result.successes):
+        yield f"{misses} of {len(result.rows)} cases of {result.label} were not right, and it has no gates"
+
+
+def _ungraded_cases(result: Result, decisions: Sequence[Decision], stopped: bool) -> Iterator[str]:
+    counts = result.counts
+    if _is_plain_test(result.suite) and counts.get("unresolved"):
+        yield f"{result.label} has {counts['unresolved']} unresolved"
+    if counts["error"] and not _errors_are_allowed(result, decisions):
+        yield f"{result.label} has {counts['error']} error{'s' if counts['error'] > 1 else ''}"
+    elif not result.graded and not stopped:
+        yield f"nothing of {result.label} was graded"
+
+
+def _undecided(decisions: Sequence[Decision]) -> list[str]:
+    undecided = [d for d in decisions if d.status == "undecided" and not d.by_selection]
+    return [f"the gate {d.gate.text} is undecided for {d.suite} on {d.system}" for d in undecided]
 
 
 def _errors_are_allowed(result: Result, decisions: Sequence[Decision]) -> bool:

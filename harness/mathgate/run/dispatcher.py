@@ -3,7 +3,7 @@
 import asyncio
 import threading
 from collections import deque
-from collections.abc import Coroutine, Iterable
+from collections.abc import Coroutine, Hashable, Iterable
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
@@ -12,7 +12,6 @@ from mathgate.files import Json
 from mathgate.kinds.base import AnyCase
 from mathgate.kinds.records import own_fault
 from mathgate.systems.caller import Caller
-from mathgate.systems.chat import Target
 from mathgate.systems.faults import RunStopped
 from mathgate.systems.providers import is_local
 
@@ -35,6 +34,8 @@ class Dispatcher:
         """Why the run was stopped early."""
         self.answered = 0
         self._concurrency = concurrency
+        # More askers than slots, since a case that is waiting for a local judge or a tool holds no slot.
+        self._remote_askers = 2 * concurrency + 16
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="mathgate-dispatcher", daemon=True)
         self._thread.start()
@@ -87,21 +88,22 @@ class Dispatcher:
         return task
 
     def _open_lanes(self) -> None:
-        remote: deque[Key] = deque()
-        local: dict[Target, deque[Key]] = {}
+        lanes: dict[Hashable, deque[Key]] = {}
         for key, case in self._unstarted.items():
-            lane = local.setdefault(case.suite.target(case.system), deque()) if is_local(case.system) else remote
-            lane.append(key)
-        # More askers than slots, since a case that is waiting for a local judge or a tool holds no slot.
-        for _ in range(min(len(remote), 2 * self._concurrency + 16)):
+            lanes.setdefault(case.suite.turn_of(case.system), deque()).append(key)
+        remote = lanes.pop(None, deque())
+        for _ in range(min(len(remote), self._remote_askers)):
             self._spawn(self._work_through(remote, self._window))
-        self._spawn(self._take_turns(local))
+        self._spawn(self._take_turns(list(lanes.values())))
 
-    async def _take_turns(self, lanes: dict[Target, deque[Key]]) -> None:
-        for turn, (target, lane) in enumerate(lanes.items(), 1):
-            await asyncio.gather(*(self._work_through(lane, None) for _ in range(min(len(lane), _LOCAL_LOOKAHEAD))))
-            if turn < len(lanes):
-                await self.caller.provider(target).close()
+    async def _take_turns(self, lanes: list[deque[Key]]) -> None:
+        """Local and served models are in memory one at a time, each for all of its suites."""
+        for lane in lanes:
+            first = self._unstarted[lane[0]]
+            askers = _LOCAL_LOOKAHEAD if is_local(first.system) else self._remote_askers
+            await asyncio.gather(*(self._work_through(lane, None) for _ in range(min(len(lane), askers))))
+            if lane is not lanes[-1]:
+                await self.caller.unload(first.suite.target(first.system))
 
     async def _work_through(self, lane: deque[Key], window: asyncio.Semaphore | None) -> None:
         while lane and not self.stopped:
@@ -113,7 +115,7 @@ class Dispatcher:
     def _start_now(self, key: Key) -> None:
         """xdist hands each worker a stretch of cases, so one may be wanted long before its turn."""
         case = self._unstarted.get(key)
-        if case and not is_local(case.system) and not self.stopped:
+        if case and case.suite.turn_of(case.system) is None and not self.stopped:
             del self._unstarted[key]
             self._spawn(self._ask(case))
 

@@ -7,13 +7,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from mathgate.errors import MathgateError
+from mathgate.files import Json
 from mathgate.kinds.base import AnyCase, AnySuite, Case
 from mathgate.kinds.suite_data import suite_data, suite_from
+from mathgate.specs.settings import ModelSettings
 
 # Changing these changes no reply, so a run can be resumed, or shards merged, across them.
 INCIDENTAL_SETTINGS = frozenset(
     {"concurrency", "retries", "batch_size", "resume", "dry_run", "price", "max_cost", "gate", "breakdown", "baseline"}
-    | {"report_dir", "csv", "download", "data", "trust_spec", "header", "public_bench", "timeout"}
+    | {"report_dir", "csv", "download", "data", "trust_spec", "header", "public_bench", "timeout", "wait", "measure"}
     | {"api_key_env", "judge_api_key_env", "critic_api_key_env", "solver_api_key_env"}
 )
 
@@ -44,14 +46,10 @@ class Plan:
 
     def fingerprint(self) -> str:
         """Finds the run to resume. Each stored reply is also keyed by its whole request, which is what guards it."""
-        settings = {
-            suite.name: {
-                k: v
-                for k, v in suite.spec.given().items()
-                if k not in INCIDENTAL_SETTINGS and v != type(suite.spec).model_fields[k].default
-            }
-            for suite in self.suites
-        }
+        settings = {suite.name: _telling(suite.spec) for suite in self.suites}
+        for suite in self.suites:
+            if suite.spec.models:
+                settings[suite.name]["models"] = [_telling(entry) for entry in suite.spec.models]
         return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:16]
 
     def encoded(self) -> str:
@@ -71,3 +69,10 @@ class Plan:
         suites = [suite_from(data) for data in suites_data]
         items = [(suites[n], suites[n].kind.item_model.model_validate(data)) for _, n, data in items_data]
         return cls([Case(*items[index], *place) for index, *place in cases], *rest)
+
+
+def _telling(settings: ModelSettings) -> Json:
+    """The settings that can change a reply."""
+    fields = type(settings).model_fields
+    given = settings.given().items()
+    return {name: value for name, value in given if name not in INCIDENTAL_SETTINGS and value != fields[name].default}

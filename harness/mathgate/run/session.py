@@ -22,11 +22,12 @@ from mathgate.systems.providers import provider_of
 
 
 class Run:
-    def __init__(self, plan: Plan, *, cautious: bool) -> None:
+    def __init__(self, plan: Plan, *, command: str, cautious: bool) -> None:
         """Refuses whatever can be known to fail before a request is made."""
         self.plan = plan
         self.paths: list[Path] = []
         suites = plan.suites
+        self._command = command
         self._cautious = cautious
         self._has_started = False
         self._has_failed_calls = False
@@ -34,7 +35,7 @@ class Run:
         self._report_dir = Path(suites[0].spec.report_dir)
         budgets = [suite.spec.max_cost for suite in suites if suite.spec.max_cost]
         concurrency = min(suite.spec.concurrency for suite in suites)
-        caller = Caller(concurrency, min(budgets, default=None))
+        caller = Caller(concurrency, min(budgets, default=None), self._report_dir / name_of(suites))
         for suite in suites:
             suite.kind.prepare(suite, caller)
             for target in suite.kind.targets(suite) if budgets else ():
@@ -80,7 +81,9 @@ class Run:
             notes.append(f"Resumed: {reused} stored replies were used.")
         if self.dispatcher.stopped:
             notes.append(f"Stopped: {self.dispatcher.stopped} Then add --mg-resume to go on.")
-        history: Json = {"started": self._started}
+        history: Json = {"started": self._started, "command": self._command}
+        if servers := [server for server in self.dispatcher.caller.servers.values() if server.log.exists()]:
+            history["servers"] = [{"command": server.command, "log": str(server.log)} for server in servers]
         if left_out := self.plan.left_out:
             history["left_out"] = left_out
             notes.append(f"The selection left out all of {', '.join(left_out)}, so no gate there was decided.")

@@ -1,7 +1,9 @@
 """From a spec file to a suite and its cases. Whatever is wrong with a spec is refused here, before any request."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping
+import os
+import re
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, product
 from pathlib import Path
@@ -10,22 +12,22 @@ from typing import Any
 from mathgate.errors import MathgateError, suggestion
 from mathgate.files import sha256_of
 from mathgate.kinds import KINDS, kind_named
-from mathgate.kinds.base import AnyCase, AnyKind, AnySuite, Case, Suite
+from mathgate.kinds.base import AnyCase, AnySuite, Case, Suite
 from mathgate.reports.gate_syntax import parse_gate
 from mathgate.reports.gates import unmatched_scopes
-from mathgate.specs.columns import covers, mapped, with_mapping
-from mathgate.specs.document import Document, read_document, stem
-from mathgate.specs.limits import MAX_ROWS
-from mathgate.specs.rows import column_name, read_rows
-from mathgate.specs.schema import Dataset, Item, Spec
-from mathgate.specs.settings import anchored, split_name
-from mathgate.specs.sources import DataAbsent, dataset_rows
-from mathgate.specs.trust import URL_SETTINGS, refuse_disclosure, refuse_overreach
-from mathgate.specs.validation import Locator, at, located, refusal, validate
-from mathgate.systems.providers import is_local
+from mathgate.run.examples import examples_for
+from mathgate.run.items import read_items
+from mathgate.run.layers import Layer, layered, refuse_stray_servers
+from mathgate.specs import benchmarks
+from mathgate.specs.columns import covers
+from mathgate.specs.document import Document, benchmark_document, read_document, stem
+from mathgate.specs.rows import column_name, rows_as_found
+from mathgate.specs.schema import Item, Spec
+from mathgate.specs.settings import split_name
+from mathgate.specs.sources import DataAbsent, Sources
+from mathgate.specs.validation import Locator, located, refusal, validate
 
 MAX_CASES = 5_000_000
-Entry = tuple[Any, Locator]
 
 
 @dataclass
@@ -40,71 +42,98 @@ class Loaded:
     """Why the suite cannot run as things stand, and what to do."""
 
 
-def load_suite(path: Path, options: Mapping[str, Any], project: Mapping[str, Any]) -> Loaded:
+def load_suite(path: Path, options: Layer, project: Layer) -> Loaded:
     """`options` are the command line's settings and `project` those under [tool.mathgate]."""
     document = read_document(path)
-    suite, own = _suite_of(path, document, options, project)
-    places: dict[str, str] = {}
+    suite = _suite_of(path, document, options, project)
+    suite.spec_sha256 = sha256_of(path)
+    return _filled(suite, document, options)
+
+
+def load_benchmark(name: str, options: Layer, project: Layer) -> Loaded:
+    path = benchmarks.spec_path(name)
+    document = benchmark_document(path.stem)
+    suite = _suite_of(Path(path.stem), document, options, project)
+    suite.spec_sha256 = sha256_of(path)
+    return _filled(suite, document, options)
+
+
+def tell_apart(suites: Sequence[AnySuite]) -> None:
+    """Renames suites that came by one name without choosing it, as two files called test.jsonl do."""
+    for choice in range(max((len(suite.other_names) for suite in suites), default=0)):
+        names = [suite.name for suite in suites]
+        for suite in suites:
+            if names.count(suite.name) > 1 and choice < len(suite.other_names):
+                suite.name = suite.other_names[choice]
+
+
+def _suite_of(path: Path, document: Document, options: Layer, project: Layer) -> AnySuite:
+    locate = document.locate
+    name = _kind_of_data(path) if document.is_bare_data else document.settings.get("kind", "answer")
+    if not isinstance(name, str) or name not in KINDS:
+        raise MathgateError(f"{locate(['kind'])}: kind: found {name!r}. {suggestion(str(name), KINDS)}")
+    kind = kind_named(name)
+    written: Spec = validate(kind.spec_model, {**document.settings, "kind": name}, locate)
+    own = written.given()
+    spec, untrusted = layered(written, path.parent, options, project, locate)
+    with located(_origin("model", options, own, locate)):
+        systems = kind.systems(spec)
+    suite = Suite(
+        spec.suite or spec.benchmark or stem(path).strip(". ") or "suite", str(path), kind, spec, systems, untrusted
+    )
+    suite.other_names = [] if spec.suite else list(_other_names(path, spec))
+    with located(_origin("serve" if spec.serve else "judge", options, own, locate)):
+        kind.targets(suite)
+    refuse_stray_servers(suite, options)
+    kind.check(suite, str(path))
+    _check_gates(suite, locate)
+    return suite
+
+
+def _other_names(path: Path, spec: Spec) -> Iterator[str]:
+    """The stem after more and more of its folders."""
+    folders = Path(os.path.abspath(path)).parent.parts[1:]
+    names = ["-".join([*folders[start:], stem(path)]) for start in range(len(folders) - 1, -1, -1)]
+    if spec.benchmark:
+        names.insert(0, stem(path))
+    return (re.sub(r"[^\w .+-]", "_", name).lstrip(". -+") for name in names)
+
+
+def _check_gates(suite: AnySuite, locate: Locator) -> None:
+    spec: Spec = suite.spec
+    places = {gate: locate(["models"]) for entry in spec.models for gate in entry.gates}
+    places |= {gate: locate(["gates", index]) for index, gate in enumerate(spec.gates)}
+    measures = suite.kind.measures(spec)
+    for gate in suite.gates:
+        with located(places.get(gate, f"{suite.path}: --mg-gate")):
+            parse_gate(gate, measures)
+
+
+def _filled(suite: AnySuite, document: Document, options: Layer) -> Loaded:
+    sources = _sources(suite, document)
     try:
-        groups = _item_groups(suite, _entries(suite, document), places)
+        items = read_items(suite, document, sources)
+        suite.examples = examples_for(suite, chain.from_iterable(items.groups), sources, document.locate(["shots"]))
     except DataAbsent as absence:
         return Loaded(suite, skipped=str(absence))
-    if not groups:
-        raise MathgateError(f"{path}:1: found no items. Add `items`, or a `dataset` with rows.")
+    if not any(items.groups):
+        raise MathgateError(f"{suite.path}:1: found no items. Add `items`, or a `dataset` with rows.")
     # A spec's own limit says what the suite is. Any other limit selects from it, and leaves the gates undecided.
-    groups = groups[: None if "limit" in options else own.get("limit")]
+    is_own_limit = "limit" in document.settings and "limit" not in options
+    groups = items.groups[: suite.spec.limit if is_own_limit else None]
     if faults := [*unmatched_scopes(suite, list(chain.from_iterable(groups)))]:
         raise refusal([f"{document.locate(['gates'])}: {fault}" for fault in faults])
     digest = hashlib.sha256()
     for item in chain.from_iterable(groups):
         digest.update(ascii(item.model_dump(exclude_defaults=True)).encode())
     suite.items_sha256 = digest.hexdigest()
-    return _selected(suite, groups, places)
+    return _selected(suite, groups, items.places)
 
 
-def _suite_of(
-    path: Path, document: Document, options: Mapping[str, Any], project: Mapping[str, Any]
-) -> tuple[AnySuite, dict[str, Any]]:
-    locate = document.locate
-    name = _kind_of_data(path) if document.is_bare_data else document.settings.get("kind", "answer")
-    if not isinstance(name, str) or name not in KINDS:
-        raise MathgateError(f"{locate(['kind'])}: kind: found {name!r}. {suggestion(str(name), KINDS)}")
-    kind = kind_named(name)
-    spec: Spec = validate(kind.spec_model, {**document.settings, "kind": name}, locate)
-    own = anchored(spec.given(), path.parent)
-    trusted = bool(options.get("trust_spec", project.get("trust_spec")))
-    refuse_overreach(own, options, trusted, locate)
-    spec = spec.model_copy(update={**project, **own, **options})
-    with located(_origin("model", options, own, locate)):
-        systems = kind.systems(spec)
-    untrusted = [] if trusted else [name for name in URL_SETTINGS if name in own and name not in options]
-    if spec.dataset:
-        addresses = (url for name in untrusted for url in (own[name] if isinstance(own[name], list) else [own[name]]))
-        refuse_disclosure(spec.dataset, path.parent, filter(None, addresses), locate(["dataset"]))
-    _refuse_stray_server(options)
-    digest = sha256_of(path)
-    suite = Suite(spec.suite or stem(path).strip(". ") or "suite", str(path), kind, spec, systems, untrusted, digest)
-    with located(_origin("judge", options, own, locate)):
-        kind.targets(suite)
-    kind.check(suite, str(path))
-    measures = kind.measures(spec)
-    for index, gate in enumerate(spec.gates):
-        with located(locate(["gates", index])):
-            parse_gate(gate, measures)
-    for gate in spec.gate:
-        with located(f"{path}: --mg-gate"):
-            parse_gate(gate, measures)
-    return suite, own
-
-
-def _refuse_stray_server(options: Mapping[str, Any]) -> None:
-    """After a slip in `--base-url MODEL=URL`, the model would be asked of its hosted service, and billed."""
-    models = options.get("model", ())
-    for name, _ in map(split_name, options.get("base_url", ())):
-        if name and models and name not in models:
-            raise MathgateError(
-                f"the command line: --mg-base-url names {name!r}, which is no --mg-model. {suggestion(name, models)}"
-            )
+def _sources(suite: AnySuite, document: Document) -> Sources:
+    named = map(split_name, suite.spec.data)
+    copies = [Path(path).expanduser() for name, path in named if name in (None, suite.name)]
+    return Sources(Path(suite.path).parent, copies, suite.spec.download, document.benchmark_urls)
 
 
 def _origin(name: str, options: Mapping[str, Any], own: Mapping[str, Any], locate: Locator) -> str:
@@ -117,56 +146,8 @@ def _kind_of_data(path: Path) -> str:
     def fitting(names: set[str]) -> list[str]:
         return [name for name in KINDS if covers(names, kind_named(name).columns, kind_named(name).needed_columns)]
 
-    first = next(read_rows(path, lambda names: bool(fitting(names))), None)
+    first = next((row for row in rows_as_found(path, lambda names: bool(fitting(names))) if row.values), None)
     return ["answer", *fitting({column_name(name) for name in first.values} if first else set())][-1]
-
-
-def _entries(suite: AnySuite, document: Document) -> Iterator[Entry]:
-    kind: AnyKind = suite.kind
-    spec: Spec = suite.spec
-    yield from document.items
-    yield from ((item, document.locate) for item in kind.implied_items(spec))
-    if spec.dataset is None:
-        return
-    dataset, folder = spec.dataset, Path(suite.path).parent
-    for name, path in map(split_name, spec.data):
-        if name in (None, suite.name):
-            dataset = Dataset(path=path, **dataset.model_dump(include={"fields", "sha256", "first_choice"}))
-            folder = Path()
-    columns = with_mapping(kind.columns, dataset.fields, document.locate(["dataset", "fields"]))
-    rows = dataset_rows(dataset, folder, spec.download, lambda names: covers(names, columns, kind.needed_columns))
-    for row in kind.adapted(mapped(kind.recognised(rows, dataset), columns, kind.needed_columns), dataset):
-        yield row.values, at(row.where)
-
-
-def _item_groups(suite: AnySuite, entries: Iterable[Entry], places: dict[str, str]) -> list[list[Item]]:
-    """For each entry, the items that it stands for. All faults are reported together."""
-    kind, spec = suite.kind, suite.spec
-    groups, faults = [], []
-    for number, (data, locate) in enumerate(entries, 1):
-        where = locate(())
-        try:
-            entry: Item = validate(kind.item_model, data, locate)
-            entry.id = entry.id or str(number)
-            if spec.tags:
-                entry.tags = list(dict.fromkeys([*spec.tags, *entry.tags]))
-            with located(where):
-                group = kind.expand(spec, entry)
-                for item in group:
-                    kind.check_item(spec, item)
-                    if item.id in places:
-                        raise MathgateError(f"the id {item.id!r} is also used at {places[item.id]}. Change one.")
-                    places[item.id] = where
-            groups.append(group)
-        except MathgateError as fault:
-            faults += str(fault).split("\n")
-        if len(places) > MAX_ROWS:
-            raise MathgateError(
-                f"{suite.path}: makes more than the limit of {MAX_ROWS:,} items. Split it, or lower `variants`."
-            )
-    if faults:
-        raise refusal(faults)
-    return groups
 
 
 def _selected(suite: AnySuite, groups: list[list[Item]], places: dict[str, str]) -> Loaded:
@@ -182,10 +163,11 @@ def _selected(suite: AnySuite, groups: list[list[Item]], places: dict[str, str])
         loaded.skipped = f"none of its items falls in the shard {spec.shard}"
     if suite.size > MAX_CASES:
         raise MathgateError(f"{suite.path}: makes {suite.size:,} cases; the limit is {MAX_CASES:,}. Lower `repeats`.")
-    # Remote systems are interleaved, so that load falls on each alike. Local models take turns in memory.
-    local = [[system] for system in suite.systems if is_local(system)]
-    turns = [[system for system in suite.systems if [system] not in local], *local]
-    order = chain.from_iterable(product(range(spec.repeats), chosen, systems) for systems in turns)
+    # Remote systems are interleaved, so that load falls on each alike. The others take turns in memory.
+    turns: dict[Hashable, list[str]] = {None: []}
+    for system in suite.systems:
+        turns.setdefault(suite.turn_of(system), []).append(system)
+    order = chain.from_iterable(product(range(spec.repeats), chosen, systems) for systems in turns.values())
     for position, (sample, (item, is_chosen), system) in enumerate(order):
         if is_chosen:
             loaded.cases.append(Case(suite, item, system, sample, position))

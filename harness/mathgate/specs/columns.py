@@ -1,11 +1,12 @@
 """Turns the rows of a published data set into items, recognising the usual column names."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from mathgate.errors import MathgateError, clip, suggestion
-from mathgate.specs.rows import DataRow, column_name, named_cells
+from mathgate.specs.rows import DataRow, column_name, named_cells, passing
+from mathgate.specs.spreadsheets import NumberStyle, refuse_damage
 
 Columns = Mapping[str, Sequence[str]]
 """For each key of an item, the columns that may hold it, best first."""
@@ -20,22 +21,6 @@ ANSWER_COLUMNS = (
 _LONGEST_METADATA = 200
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _QUOTED_LIST = re.compile(rf"\[(?:(?:{_QUOTED})[,\s]*+)++\]")
-_MONTH = (
-    r"(?:jan(?:uary?|v)?|f[eé][bv](?:ruary?|r)?|m[aä]r(?:ch|z)?|mrz|a[bpv]r(?:il)?|ma[iy]|ju[nl][eiy]?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|o[ck]t(?:ober)?|(?:nov|d[eé][cz])(?:ember)?)\.?"
-)
-_SPREADSHEET_DAMAGE = (
-    (
-        re.compile(
-            rf"\d\d?[-. ]+{_MONTH}(?:[- ]\d{{2,4}})?|{_MONTH}-\d\d?|\d\d?([/.])\d\d?\1(?:19|20)\d\d(?: [\d:]+)?"
-            r"|(?:19|20)\d\d-[01]\d-[0-3]\d(?:[ T][\d:]+)?|\d\d?/\d\d?/\d\d|\d\d?월 \d\d?일",
-            re.IGNORECASE,
-        ),
-        "a date, which is what a spreadsheet makes of a fraction such as 1/2",
-    ),
-    (re.compile(r"-?\d[.,]\d{2,}E\+(?:1[1-9]|[2-9]\d)"), "a long whole number that a spreadsheet has rounded"),
-    (re.compile(r"#(?:NAME\?|VALUE!|REF!|DIV/0!|N/A|NUM!)|#{3,}"), "a spreadsheet's error mark"),
-)
 
 
 def with_mapping(columns: Columns, fields: Mapping[str, str], where: str) -> Columns:
@@ -49,38 +34,58 @@ def covers(names: set[str], columns: Columns, needed: Iterable[str]) -> bool:
     return all(names.intersection(columns[key]) for key in needed)
 
 
-def mapped(rows: Iterable[DataRow], columns: Columns, needed: Sequence[str]) -> Iterator[DataRow]:
-    """Each row under an item's keys. Its other short cells become the item's metadata."""
-    for row in rows:
-        cells = named_cells(row)
-        values: dict[str, Any] = {}
-        for key, candidates in columns.items():
-            # A blank cell must not let a lesser column stand in: that would silently change what is graded.
-            column = next((name for name in candidates if cell(cells, name) is not None), None)
-            if column and (value := cell(cells, column)) not in ("", []):
-                values[key] = value
-                cells.pop(column, None)
-            elif key in needed:
-                raise MathgateError(_absent(row, key, candidates))
-        if row.delimiter:
-            _read_table_cells(row, values)
-        if metadata := _metadata(cells):
-            values["metadata"] = metadata
-        yield DataRow(row.where, values)
+def mapped(rows: Iterable[DataRow], columns: Columns, needed: Sequence[str]) -> list[DataRow]:
+    """Puts each row under an item's keys. Its other short cells become the item's metadata."""
+    rows = passing(rows, lambda row: _map(row, columns, needed))
+    if not (rows and rows[0].delimiter):
+        return rows
+    numbers = NumberStyle.of([row.values["answer"] for row in rows if _has_typed_gold(row)])
+    return passing(rows, lambda row: _read_table_cells(row, numbers))
 
 
-def _read_table_cells(row: DataRow, values: dict[str, Any]) -> None:
+def _map(row: DataRow, columns: Columns, needed: Sequence[str]) -> None:
+    cells = named_cells(row)
+    values: dict[str, Any] = {}
+    for key, candidates in columns.items():
+        column, value = first_cell(cells, candidates)
+        if key == "answer" and row.erratum is not None:
+            value = row.erratum
+        if value not in (None, "", []):
+            values[key] = value
+            cells.pop(column, None)
+        elif key in needed:
+            raise MathgateError(_absent(row, key, candidates))
+    if metadata := _metadata(cells):
+        values["metadata"] = metadata
+    row.values = values
+
+
+def _has_typed_gold(row: DataRow) -> bool:
+    return isinstance(row.values.get("answer"), str) and row.erratum is None
+
+
+def _read_table_cells(row: DataRow, numbers: NumberStyle) -> None:
     """A table has only text, and a spreadsheet may have changed it."""
+    values = row.values
     for key in values.keys() & {"answer", "choices", "tags"}:
         values[key] = _listed(values[key]) if isinstance(values[key], str) else values[key]
-    if isinstance(values.get("answer"), str):
-        _refuse_damage(row.where, values["answer"])
-        if row.delimiter == ";" and "choices" not in values:
-            values["answer"] = _with_decimal_point(row.where, values["answer"])
+    if _has_typed_gold(row):
+        refuse_damage(row.where, values["answer"])
+        if "choices" not in values:
+            values["answer"] = numbers.read(row.where, values["answer"], str(row.delimiter))
     for choice in values["choices"] if isinstance(values.get("choices"), list) else ():
-        _refuse_damage(row.where, choice)
+        refuse_damage(row.where, choice)
     if isinstance(values.get("tags"), str):
         values["tags"] = [tag for tag in re.split(r"\s*[,;|]\s*", values["tags"]) if tag]
+
+
+def first_cell(cells: dict[str, Any], candidates: Iterable[str]) -> tuple[str, Any]:
+    """The best of these columns that the row has, and its cell. A blank cell must not let a lesser column stand in:
+    that would silently change what is graded."""
+    for name in candidates:
+        if (name in cells or "." in name) and (value := cell(cells, name)) is not None:
+            return name, value
+    return "", None
 
 
 def cell(cells: dict[str, Any], name: str) -> Any:
@@ -120,22 +125,3 @@ def _listed(written: str) -> Any:
     # A lone backslash is kept, as in LaTeX that a person typed.
     texts = (quoted[1:-1] for quoted in re.findall(_QUOTED, written))
     return [re.sub(r"""\\([\\'"]|n(?![a-z]))""", lambda found: found[1].replace("n", "\n"), text) for text in texts]
-
-
-def _with_decimal_point(where: str, answer: str) -> str:
-    """Spreadsheets separate cells with semicolons where the comma is the decimal mark."""
-    if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", answer):
-        raise MathgateError(
-            f"{where}: the comma in {answer!r} could be a decimal comma or separate thousands. "
-            f"Write {answer.replace(',', '.')} or {answer.replace(',', '')}."
-        )
-    return answer.replace(",", ".") if re.fullmatch(r"-?\d+,\d+", answer) else answer
-
-
-def _refuse_damage(where: str, answer: str) -> None:
-    for pattern, cause in _SPREADSHEET_DAMAGE:
-        if pattern.fullmatch(answer):
-            raise MathgateError(
-                f"{where}: the answer {answer!r} looks like {cause}. Format the column as text and type the "
-                "answer again. If it is meant as it stands, put it between dollar signs."
-            )

@@ -1,15 +1,16 @@
 """Prompt templates, and the messages that they make."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Annotated, Any
 
 from jinja2 import TemplateAssertionError, TemplateSyntaxError
-from pydantic import AfterValidator, model_validator
+from pydantic import AfterValidator, PositiveInt, model_validator
 
 from mathgate.errors import MathgateError
 from mathgate.specs import sandbox
+from mathgate.specs.settings import Listed
 from mathgate.specs.validation import Strict
 
 _compiled = lru_cache(maxsize=256)(sandbox.compiled)
@@ -64,16 +65,53 @@ class Prompt(Strict):
 
     @model_validator(mode="after")
     def _asks_the_question(self) -> "Prompt":
-        names = sandbox.names_in(f"{self.system or ''}{self.user}") - {"id", "tags", "answer_format"}
-        if self.user and (not names or re.search(r"(?<![{\w])\{question\}(?!\})", self.user)):
-            raise ValueError("it would not ask the question. Write {{ question }}, with two braces, in it.")
+        _check_that_it_asks(self.user, self.system)
         return self
 
-    def messages(self, values: Mapping[str, Any], default: "Prompt") -> list[dict[str, Any]]:
+    def messages(
+        self, values: Mapping[str, Any], default: "Prompt", examples: Sequence[Example]
+    ) -> list[dict[str, Any]]:
         user = self.user or default.user or ""
         system = default.system if self.system is None else self.system
         messages = [{"role": "system", "content": render(system, values)}] if system else []
-        for example in self.examples:
+        for example in examples:
             messages.append({"role": "user", "content": render(user, {**values, "question": example.question})})
             messages.append({"role": "assistant", "content": example.response.strip()})
         return [*messages, {"role": "user", "content": render(user, values)}]
+
+
+class Completions(Strict):
+    """How a model is asked to continue plain text. `max_tokens` and `stop` among the settings override these."""
+
+    prompt: Jinja | None = None
+    """The text of one problem, up to where its answer starts. Default: the spec's own user template, if it has one."""
+    stop: Annotated[list[str], Listed] = []
+    """Default: the words that open the template, at the start of a line."""
+    max_tokens: PositiveInt = 1024  # left to itself, a server stops after 16
+
+    @model_validator(mode="after")
+    def _asks_the_question(self) -> "Completions":
+        _check_that_it_asks(self.prompt)
+        return self
+
+    def text(self, values: Mapping[str, Any], chat: Prompt, examples: Sequence[Example]) -> str:
+        template = self._template(chat)
+        opening = [render(chat.system, values)] if chat.system else []
+        worked = [
+            f"{render(template, {**values, 'question': one.question})} {one.response.strip()}" for one in examples
+        ]
+        return "\n\n".join([*opening, *worked, render(template, values)])
+
+    def stops(self, chat: Prompt) -> list[str]:
+        """After its answer, a model goes on to make up the next problem."""
+        opening = re.split(r"[{\n]", self._template(chat).lstrip(), maxsplit=1)[0].strip()
+        return self.stop or ([f"\n{opening}"] if opening else [])
+
+    def _template(self, chat: Prompt) -> str:
+        return self.prompt or chat.user or "Question: {{ question }}\nAnswer:"
+
+
+def _check_that_it_asks(user: str | None, system: str | None = None) -> None:
+    names = sandbox.names_in(f"{system or ''}{user}") - {"id", "tags", "answer_format"}
+    if user and (not names or re.search(r"(?<![{\w])\{question\}(?!\})", user)):
+        raise ValueError("it would not ask the question. Write {{ question }}, with two braces, in it.")

@@ -4,7 +4,7 @@ import csv
 import json
 import re
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import islice, zip_longest
@@ -19,6 +19,7 @@ from mathgate.specs.limits import MAX_DEPTH, MAX_ROWS, at_most_max_rows, refuse_
 _TITLE_ROWS = 30
 _HEAD = 2**16
 _DELIMITERS = ",;\t|"
+IsHeader = Callable[[set[str]], bool]
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -33,12 +34,32 @@ _decoder = json.JSONDecoder(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class DataRow:
     where: str
     values: dict[str, Any]
     delimiter: str | None = None
     """That of the table it came from, which a spreadsheet may have saved."""
+    faults: list[str] | None = None
+    """What is wrong with it, where bad rows are gathered to be named together. With None, a fault is raised."""
+    id: str = ""
+    erratum: str | None = None
+    """The gold to use in place of the row's own."""
+
+
+def passing(rows: Iterable[DataRow], step: Callable[[DataRow], object]) -> list[DataRow]:
+    """Takes each row through a step, and returns those in which it found no fault."""
+    passed = []
+    for row in rows:
+        try:
+            step(row)
+        except MathgateError as fault:
+            if row.faults is None:
+                raise
+            row.faults.append(str(fault))
+        else:
+            passed.append(row)
+    return passed
 
 
 @lru_cache(maxsize=1024)
@@ -51,8 +72,19 @@ def named_cells(row: DataRow) -> Json:
     return {column_name(header): value for header, value in row.values.items()}
 
 
-def read_rows(path: Path, is_header: Callable[[set[str]], bool] = lambda names: len(names) > 1) -> Iterator[DataRow]:
+def read_rows(path: Path, is_header: IsHeader = lambda names: len(names) > 1) -> Iterator[DataRow]:
     """Every row that is not blank. `is_header` tells a table's header from any titles above it."""
+    return map(_unless_broken, rows_as_found(path, is_header))
+
+
+def _unless_broken(row: DataRow) -> DataRow:
+    if row.faults:
+        raise MathgateError(row.faults[0])
+    return row
+
+
+def rows_as_found(path: Path, is_header: IsHeader, header: Sequence[str] = ()) -> Iterator[DataRow]:
+    """Like `read_rows`, but a row that cannot be read comes with its fault. `header` is for a table that has none."""
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if suffix == ".parquet":
         return numbered(path, parquet_records(path))
@@ -66,7 +98,7 @@ def read_rows(path: Path, is_header: Callable[[set[str]], bool] = lambda names: 
         refuse_crowded_json(path, text)
         rows = partial(_json_rows, path, text)
     else:
-        rows = partial(_table_rows, path, text, is_header)
+        rows = partial(_table_rows, path, text, is_header, header)
     if text.count("\n") > MAX_ROWS:
         deque(at_most_max_rows(path, rows()), maxlen=0)  # counts them while none is kept
     return at_most_max_rows(path, rows())
@@ -78,7 +110,12 @@ def _json_rows(path: Path, text: str) -> Iterator[DataRow]:
     position, line, first = 0, 1, True
     while (start := _end(space.match(text, position))) < len(text):
         line += text.count("\n", position, start)
-        value, position = _json_value(path, text, start, line)
+        try:
+            value, position = _json_value(path, text, start, line)
+        except MathgateError as fault:
+            position, first = _past_broken_line(text, start, fault), False
+            yield DataRow(f"{path}:{line}", {}, faults=[str(fault)])
+            continue
         alone = first and _end(space.match(text, position)) == len(text)
         if alone and isinstance(value, dict) and ".jsonl" not in path.name:
             value = _wrapped_list(path, value)
@@ -90,6 +127,14 @@ def _json_rows(path: Path, text: str) -> Iterator[DataRow]:
                 yield DataRow(where, row)
         line += text.count("\n", start, position)
         first = False
+
+
+def _past_broken_line(text: str, start: int, fault: MathgateError) -> int:
+    """Reading can go on only where each row has a line to itself."""
+    line = re.compile(r"\{.+(?=\s*\n\{|\s*\Z)").match(text, start)
+    if line is None:
+        raise fault
+    return line.end()
 
 
 def _end(match: re.Match[str] | None) -> int:
@@ -125,16 +170,15 @@ def _wrapped_list(path: Path, value: dict[str, Any]) -> Any:
     return value[lists[0]] if lists else value
 
 
-def _table_rows(path: Path, text: str, is_header: Callable[[set[str]], bool]) -> Iterator[DataRow]:
+def _table_rows(path: Path, text: str, is_header: IsHeader, given_header: Sequence[str]) -> Iterator[DataRow]:
     csv.field_size_limit(MAX_FILE_BYTES)
-    delimiter, header_at = _find_header(path, text, is_header)
+    delimiter, header_at = (
+        (_delimiter(text, len(given_header)), 0) if given_header else _find_header(path, text, is_header)
+    )
     taken: list[str] = []
     reader = csv.reader(_lines(text, taken), delimiter=delimiter, skipinitialspace=True)
-    header = [cell.strip() for cell in next(islice(reader, header_at, None))]
-    names = [column_name(cell) for cell in header if cell]
-    if repeated := next((name for name in names if names.count(name) > 1), None):
-        raise MathgateError(f"{path}:{reader.line_num}: two columns are named {repeated!r}. Rename one.")
-    width = max(index for index, cell in enumerate(header) if cell) + 1
+    header = list(given_header) or [cell.strip() for cell in next(islice(reader, header_at, None))]
+    width = _width(f"{path}:{reader.line_num}", header)
     line = reader.line_num + 1
     taken.clear()
     for raw in reader:
@@ -144,19 +188,27 @@ def _table_rows(path: Path, text: str, is_header: Callable[[set[str]], bool]) ->
                 f"{path}:{line}: a double quote is never closed, so later rows are lost. Close it. In a quoted cell, "
                 "write each quote twice."
             )
-        if any(cells[width:]):
-            raise MathgateError(
-                f"{path}:{line}: found {len(cells)} cells under {width} columns. "
-                f"Put double quotes around a cell that contains {delimiter!r}."
-            )
         if any(cells) and cells != header:
-            yield DataRow(
-                f"{path}:{line}",
-                {name: cell for name, cell in zip_longest(header, cells, fillvalue="") if name},
-                delimiter,
-            )
+            yield _table_row(f"{path}:{line}", header, width, cells, delimiter)
         line = reader.line_num + 1
         taken.clear()
+
+
+def _width(where: str, header: list[str]) -> int:
+    names = [column_name(cell) for cell in header if cell]
+    if repeated := next((name for name in names if names.count(name) > 1), None):
+        raise MathgateError(f"{where}: two columns are named {repeated!r}. Rename one.")
+    return max((index + 1 for index, cell in enumerate(header) if cell), default=0)
+
+
+def _table_row(where: str, header: list[str], width: int, cells: list[str], delimiter: str) -> DataRow:
+    row = DataRow(where, {name: cell for name, cell in zip_longest(header, cells, fillvalue="") if name}, delimiter)
+    if any(cells[width:]):
+        row.faults = [
+            f"{where}: found {len(cells)} cells under {width} columns. "
+            f"Put double quotes around a cell that contains {delimiter!r}."
+        ]
+    return row
 
 
 def _lines(text: str, taken: list[str]) -> Iterator[str]:
@@ -172,7 +224,17 @@ def _is_well_quoted(record: str, delimiter: str) -> bool:
     return re.fullmatch(rf"{cell}(?:[{delimiter}]{cell})*+\n?", record) is not None
 
 
-def _find_header(path: Path, text: str, is_header: Callable[[set[str]], bool]) -> tuple[str, int]:
+def _delimiter(text: str, columns: int) -> str:
+    """The one that gives the most of a table's first rows their number of cells. Of equals, the rarest in prose."""
+
+    def fitting(delimiter: str) -> int:
+        rows = islice(csv.reader(_lines(text[:_HEAD], []), delimiter=delimiter, skipinitialspace=True), _TITLE_ROWS)
+        return sum(len(cells) == columns for cells in rows)
+
+    return max("\t|;,", key=fitting)
+
+
+def _find_header(path: Path, text: str, is_header: IsHeader) -> tuple[str, int]:
     start = text[:_HEAD]
     for delimiter in _DELIMITERS:
         rows = islice(csv.reader(_lines(start, []), delimiter=delimiter, skipinitialspace=True), _TITLE_ROWS)

@@ -3,10 +3,19 @@
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, ValidationInfo, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PositiveInt,
+    StringConstraints,
+    ValidationInfo,
+    model_validator,
+)
 
 from mathgate.specs.escapes import mangled_latex
-from mathgate.specs.settings import Listed, Settings, Url
+from mathgate.specs.prompt import Prompt
+from mathgate.specs.settings import Listed, ModelSettings, Settings, Url
 from mathgate.specs.validation import Strict
 
 SPEC_FORMAT = 1
@@ -32,7 +41,7 @@ def _suite_name(name: str) -> str:
 
 
 def _unmangled(text: str, info: ValidationInfo) -> str:
-    if problem := mangled_latex(text, is_gold=info.field_name == "answer"):
+    if problem := mangled_latex(text, is_gold=info.field_name in ("answer", "errata")):
         raise ValueError(problem)
     return text
 
@@ -48,6 +57,7 @@ Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Maths = Annotated[str, AfterValidator(_unmangled), AfterValidator(str.strip), Field(min_length=1)]
 Gold = Annotated[Maths, BeforeValidator(_gold, json_schema_input_type=Any)]
 Tags = Annotated[list[Annotated[Text, AfterValidator(_tag)]], Listed]
+Sha256 = Annotated[str, Field(pattern=r"^[0-9a-fA-F]{64}$"), AfterValidator(str.lower)]
 
 
 class Item(Strict):
@@ -61,13 +71,25 @@ class Item(Strict):
     """The id of the item that this one varies. Statistics treat the two as one problem."""
 
 
+class Part(Strict):
+    url: Url
+    sha256: Sha256
+    size: PositiveInt | None = None
+
+
 class Dataset(Strict):
     path: str | None = None
     """A JSONL, JSON, CSV, TSV or Parquet file, maybe gzipped, relative to the spec."""
     url: Url | None = None
     """Where to get the file when there is none at `path`."""
-    sha256: Annotated[str, Field(pattern=r"^[0-9a-fA-F]{64}$")] | None = None
+    sha256: Sha256 | None = None
     """The file's checksum; needed with `url`."""
+    size: PositiveInt | None = None
+    """The file's bytes, which spare reading other files while it is sought by its checksum."""
+    parts: dict[str, Part] = {}
+    """Several files, by name. An item is tagged with its part's name, which also starts its id."""
+    header: list[str] = []
+    """The columns of a table that has no header."""
     hf: str | None = None
     """A Hugging Face data set's name, or a folder in its layout."""
     config: str | None = None
@@ -87,11 +109,22 @@ class Dataset(Strict):
 
     @model_validator(mode="after")
     def _has_source(self) -> "Dataset":
-        if bool(self.path or self.url) == bool(self.hf):
-            raise ValueError("give either a `path` or `url`, or an `hf` name.")
+        if sum(map(bool, (self.path or self.url, self.hf, self.parts))) != 1:
+            raise ValueError("give either a `path` or `url`, or an `hf` name, or `parts`.")
         if self.url and not self.sha256:
             raise ValueError("a `url` needs the file's `sha256`, so that everyone is scored on the same data. Add it.")
         return self
+
+
+DatasetOrPath = Annotated[Dataset, BeforeValidator(lambda value: value, json_schema_input_type=str | Dataset)]
+
+
+class ModelEntry(ModelSettings):
+    model: Text
+    gates: Annotated[list[str], Listed] = []
+    """Gates for this model alone, beside the suite's."""
+    prompt: Prompt | None = None
+    """In place of the suite's."""
 
 
 class Spec(Settings):
@@ -101,10 +134,26 @@ class Spec(Settings):
     """Default: the file's stem."""
     kind: str = "answer"
     description: str = ""
+    benchmark: str | None = None
+    """Start from this benchmark. The spec's other keys override its own."""
+    credit: str = ""
+    """Whose work the data is."""
+    licence: str = ""
     tags: Tags = []
     """Added to every item."""
-    dataset: Annotated[Dataset, BeforeValidator(lambda value: value, json_schema_input_type=str | Dataset)] | None = (
-        None
-    )
+    dataset: DatasetOrPath | None = None
     gates: Annotated[list[str], Listed] = []
     """Conditions that decide the exit code, such as `accuracy >= 0.8`."""
+    exclude: dict[Text, Text] = {}
+    """Ids of items to leave out, each with the reason."""
+    errata: dict[Text, Gold] = {}
+    """Ids of items whose gold is wrong, each with the right one."""
+    examples: DatasetOrPath | None = None
+    """A file of questions with worked answers, from which `shots` takes the first."""
+    models: list[ModelEntry] = []
+    """Models, each with settings and gates of its own."""
+
+    @property
+    def all_gates(self) -> list[str]:
+        """Whichever model they are for."""
+        return list(dict.fromkeys([*self.gates, *(gate for one in self.models for gate in one.gates), *self.gate]))

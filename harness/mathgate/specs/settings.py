@@ -1,19 +1,32 @@
 """Settings that can stand on the command line, in a spec or under [tool.mathgate]."""
 
+import json
 import re
+import shlex
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    JsonValue,
+    NonNegativeFloat,
+    PositiveFloat,
+    PositiveInt,
+    StringConstraints,
+)
 
-from mathgate.errors import MathgateError
+from mathgate.errors import MathgateError, clip
 from mathgate.files import read_text
 from mathgate.specs.tools import Tools
 from mathgate.specs.validation import Strict, at, validate
 
 LOOPBACK_HOSTS = frozenset(("localhost", "127.0.0.1", "::1"))
+# What mathgate fills in itself, or could not read the reply to.
+_OWN_FIELDS = ("model", "messages", "prompt", "stream", "n", "echo")
 
 
 def _listed(value: Any) -> Any:
@@ -26,6 +39,24 @@ def split_name(entry: str) -> tuple[str | None, str]:
     """The parts of `NAME=VALUE`. A bare URL has no name, even when its query has an equals sign."""
     name, equals, value = entry.partition("=")
     return (name.strip(), value.strip()) if equals and "://" not in name else (None, entry)
+
+
+def split_command(entry: str) -> tuple[str | None, str]:
+    """The parts of `PROVIDER/NAME=COMMAND`. A bare command has no name, even when it starts by setting a variable."""
+    named = re.fullmatch(r"([a-z]+/[^\s=]+)=(.+)", entry, re.DOTALL)
+    return (named[1], named[2].strip()) if named else (None, entry)
+
+
+def _extra_body(value: Any) -> Any:
+    try:
+        fields = json.loads(value) if isinstance(value, str) else value
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict):
+        raise ValueError(f"found {clip(str(value))!r}. Write a JSON object, such as '{{\"top_k\": 20}}'.")
+    if own := next((name for name in _OWN_FIELDS if name in fields), None):
+        raise ValueError(f"found the field {own!r}, which is mathgate's to set. Leave it out.")
+    return fields
 
 
 def _url(entry: str) -> str:
@@ -62,25 +93,46 @@ NamedUrl = Annotated[Url, _shaped(r"[^=:/]+=.+", "NAME=URL, such as full=http://
 Price = Annotated[str, _shaped(r".+=\d*\.?\d+, *\d*\.?\d+", "MODEL=INPUT,OUTPUT a million tokens: openai/m=0.5,2")]
 PublicScore = Annotated[str, _shaped(r"([^|]+\|){3}.+", "BENCHMARK|MODEL|SCORE|SOURCE")]
 Shard = Annotated[str, _shaped(r"\d+/\d+", "I/N, such as 1/4"), AfterValidator(_shard)]
+Command = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+ExtraBody = Annotated[dict[str, JsonValue], BeforeValidator(_extra_body, json_schema_input_type=str | dict[str, Any])]
 
 
-class Settings(Strict):
-    """`mathgate run --help` describes each of these."""
+class ModelSettings(Strict):
+    """How a model is reached and asked. Each entry of a spec's `models` can have its own."""
 
-    model: Annotated[list[str], Listed] = []
     base_url: Annotated[list[Url], Listed] = []
     api_key_env: Variable | None = None
+    serve: Annotated[list[Command], Listed] = []
+    wait: PositiveFloat | None = None
+    api: Literal["chat", "completions"] = "chat"
+    shots: Annotated[int, Field(ge=0, le=10_000)] | None = None
     max_tokens: PositiveInt | None = None
     temperature: NonNegativeFloat | None = None
     top_p: Annotated[float, Field(gt=0, le=1)] | None = None
     stop: Annotated[list[Annotated[str, Field(min_length=1)]], Listed] = []
     reasoning_effort: str | None = None
+    extra_body: ExtraBody = {}
+    seed: Annotated[int, Field(ge=0, lt=2**31)] = 0
     tools: Tools = None
 
     batch_size: PositiveInt = 16
     device: str | None = None
     dtype: Literal["float32", "bfloat16", "float16"] | None = None
     trust_remote_code: bool = False
+
+    concurrency: PositiveInt = 8
+    timeout: PositiveFloat = 600
+    retries: Annotated[int, Field(ge=0, le=100)] = 5
+
+    def given(self) -> dict[str, Any]:
+        """Only the settings that were written, so that one source can be laid over another."""
+        return {name: getattr(self, name) for name in self.model_fields_set if name in Settings.model_fields}
+
+
+class Settings(ModelSettings):
+    """`mathgate run --help` describes each of these."""
+
+    model: Annotated[list[str], Listed] = []
 
     judge: str | None = None
     judge_base_url: Url | None = None
@@ -101,13 +153,9 @@ class Settings(Strict):
     header: Annotated[list[Header], Listed] = []
     public_bench: Annotated[list[PublicScore], Listed] = []
 
-    concurrency: PositiveInt = 8
-    timeout: PositiveFloat = 600
-    retries: Annotated[int, Field(ge=0, le=100)] = 5
     repeats: Annotated[int, Field(ge=1, le=10_000)] = 1
     variants: Annotated[int, Field(ge=0, le=10_000)] = 3
     limit: PositiveInt | None = None
-    seed: Annotated[int, Field(ge=0, lt=2**31)] = 0
     shard: Shard | None = None
     resume: bool = False
     dry_run: bool = False
@@ -115,6 +163,7 @@ class Settings(Strict):
     max_cost: PositiveFloat | None = None
 
     gate: Annotated[list[str], Listed] = []
+    measure: bool = False
     breakdown: Annotated[list[str], Listed] = []
     baseline: str | None = None
     report_dir: str = "reports"
@@ -124,30 +173,33 @@ class Settings(Strict):
     download: bool = False
     trust_spec: bool = False
 
-    def given(self) -> dict[str, Any]:
-        """Only what was written, so that one source can be laid over another."""
-        return {name: getattr(self, name) for name in self.model_fields_set if name in Settings.model_fields}
-
 
 def anchored(given: dict[str, Any], folder: Path) -> dict[str, Any]:
     """The settings of a file, with its relative paths made to start at the file's folder."""
+    return {name: _anchored(name, value, folder) if value else value for name, value in given.items()}
 
-    def model(name: str) -> str:
-        provider, _, rest = name.partition("/")
-        is_path = provider == "replay" or (provider == "hf" and (folder / rest).is_dir())
-        return f"{provider}/{folder / rest}" if is_path else name
 
-    moved = dict(given)
-    for name, value in given.items():
-        if name in ("baseline", "report_dir") and value:
-            moved[name] = str(folder / value)
-        elif name in ("judge", "critic", "prm", "solver") and value:
-            moved[name] = model(value)
-        elif name in ("tools", "judge_tools") and value:
-            moved[name] = {**value, "cwd": str(folder / Path(value.get("cwd", ".")).expanduser())}
-        elif name == "model":
-            moved[name] = [model(one) for one in value]
-    return moved
+def _anchored(name: str, value: Any, folder: Path) -> Any:
+    if name in ("baseline", "report_dir"):
+        return str(folder / value)
+    if name in ("tools", "judge_tools"):
+        return {**value, "cwd": str(folder / Path(value.get("cwd", ".")).expanduser())}
+    if name in ("model", "judge", "critic", "prm", "solver"):
+        return _model_in(folder, value) if isinstance(value, str) else [_model_in(folder, one) for one in value]
+    if name == "serve" and folder != Path():
+        return [_started_in(folder, entry) for entry in value]
+    return value
+
+
+def _model_in(folder: Path, name: str) -> str:
+    provider, _, rest = name.partition("/")
+    is_path = provider == "replay" or (provider == "hf" and (folder / rest).is_dir())
+    return f"{provider}/{folder / rest}" if is_path else name
+
+
+def _started_in(folder: Path, entry: str) -> str:
+    name, command = split_command(entry)
+    return f"{f'{name}=' if name else ''}cd {shlex.quote(str(folder))} && {command}"
 
 
 def underscored(table: dict[str, Any]) -> dict[str, Any]:

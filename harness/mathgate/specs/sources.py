@@ -1,15 +1,15 @@
 """Finds a data set's rows: in a local file, a cached download, or a Hugging Face data set."""
 
 import os
-import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from mathgate.errors import MathgateError, clip, missing_extra
 from mathgate.files import MAX_FILE_BYTES, sha256_of, unwritable
 from mathgate.specs.arrow import ROWS_A_BATCH, records
-from mathgate.specs.rows import DataRow, numbered, read_rows
+from mathgate.specs.rows import DataRow, IsHeader, numbered, rows_as_found
 from mathgate.specs.schema import Dataset
 
 
@@ -17,19 +17,61 @@ class DataAbsent(MathgateError):
     """The data has not been fetched yet, which skips a suite instead of failing it."""
 
 
-def dataset_rows(
-    dataset: Dataset, folder: Path, download: bool, is_header: Callable[[set[str]], bool]
-) -> Iterator[DataRow]:
-    if dataset.hf:
-        return _hub_rows(dataset, folder)
-    path = folder / Path(dataset.path).expanduser() if dataset.path else None
-    if path is None or (dataset.url and not path.exists()):
-        path = _downloaded(str(dataset.url), str(dataset.sha256).lower(), download)
-    elif dataset.optional and not path.exists():
-        raise DataAbsent(f"there is no data at {os.path.normpath(path)}: make it, or name a copy with --mg-data FILE")
-    elif dataset.sha256 and path.is_file():
-        _check(path, dataset.sha256.lower(), str(path))
-    return read_rows(path, is_header)
+@dataclass(frozen=True)
+class Sources:
+    """Where one suite's files can come from."""
+
+    folder: Path
+    """The spec's."""
+    copies: Sequence[Path]
+    """The files and folders that `--data` names."""
+    may_download: bool
+    consented: Collection[str] = ()
+    """The addresses of a benchmark, which need no `--download`."""
+
+    def rows(self, dataset: Dataset, is_header: IsHeader, stand_in: Path | None = None) -> Iterator[DataRow]:
+        """`stand_in` is a file to read in place of the data set's own, unless a true copy is at hand."""
+        path = self.copy_of(dataset) or (_checked(stand_in, dataset) if stand_in else None)
+        if path is None and dataset.hf:
+            return _hub_rows(dataset, self.folder)
+        return rows_as_found(path or self._own_file(dataset), is_header, dataset.header)
+
+    def copy_of(self, dataset: Dataset) -> Path | None:
+        if dataset.sha256 is None:
+            return None
+        for path in (found for copy in self.copies for found in _files_beneath(copy)):
+            try:
+                size = path.stat().st_size
+                if size == (dataset.size or size) <= MAX_FILE_BYTES and sha256_of(path) == dataset.sha256:
+                    return path
+            except OSError:
+                continue  # the folder may hold anything
+        return None
+
+    def _own_file(self, dataset: Dataset) -> Path:
+        path = self.folder / Path(dataset.path).expanduser() if dataset.path else None
+        if path is None or (dataset.url and not path.exists()):
+            return _downloaded(
+                str(dataset.url), str(dataset.sha256), self.may_download or dataset.url in self.consented
+            )
+        if dataset.optional and not path.exists():
+            raise DataAbsent(
+                f"there is no data at {os.path.normpath(path)}: make it, or name a copy with --mg-data FILE"
+            )
+        return _checked(path, dataset)
+
+
+def _files_beneath(place: Path) -> Iterator[Path]:
+    if not place.exists():
+        raise MathgateError(f"{place}: there is no such file or folder. Check the path after --mg-data.")
+    paths = (Path(folder, name) for folder, _, names in os.walk(place) for name in sorted(names))
+    return filter(Path.is_file, paths if place.is_dir() else [place])
+
+
+def _checked(path: Path, dataset: Dataset) -> Path:
+    if dataset.sha256 and path.is_file():
+        _check(path, dataset.sha256, str(path))
+    return path
 
 
 def _check(path: Path, sha256: str, source: str) -> None:
@@ -67,7 +109,7 @@ def _downloaded(url: str, sha256: str, download: bool) -> Path:
 def _fetch(url: str, sha256: str, path: Path) -> None:
     import httpx
 
-    draft = path.with_name(f".{secrets.token_hex(6)}.part")
+    draft = path.with_name(f".{sha256}.part")  # one name, so that what a killed download left is written over
     try:
         with httpx.stream("GET", url, follow_redirects=True, timeout=60) as response, draft.open("wb") as file:
             response.raise_for_status()
@@ -79,7 +121,8 @@ def _fetch(url: str, sha256: str, path: Path) -> None:
         draft.replace(path)
     except httpx.HTTPError as error:
         raise MathgateError(
-            f"{url}: cannot be downloaded ({clip(str(error))}). Try again, or name a copy with --mg-data FILE."
+            f"{url}: cannot be downloaded ({clip(str(error) or type(error).__name__)}). "
+            "Try again, or name a copy with --mg-data FILE or FOLDER."
         ) from error
     finally:
         draft.unlink(missing_ok=True)

@@ -18,6 +18,7 @@ _POWERS = {
     "critic_api_key_env": _READS_A_VARIABLE,
     "solver_api_key_env": _READS_A_VARIABLE,
     "header": _READS_A_VARIABLE,
+    "serve": _STARTS_A_PROGRAM,
     "tools": _STARTS_A_PROGRAM,
     "judge_tools": _STARTS_A_PROGRAM,
     "trust_remote_code": "runs Python code that comes with a model",

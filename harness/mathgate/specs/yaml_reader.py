@@ -3,6 +3,8 @@
 PyYAML's loader would turn `0.10`, `010`, `1:30` and `no` into other things, so the tree is built from its events.
 """
 
+import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -15,7 +17,9 @@ from mathgate.specs.escapes import mangled_latex
 from mathgate.specs.limits import MAX_DEPTH, MAX_YAML_BYTES, MAX_YAML_VALUES, refuse_crowded_yaml
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_GOLD_KEY = "answer"
+_JSON_KEYS = ("extra_body", "extra-body")  # sent to a server, which tells 20 from "20"
+_ERRATUM = "the value of an id under errata"
+_GOLD_KEYS = ("answer", _ERRATUM)
 
 
 class LinedDict(dict[str, Any]):
@@ -47,6 +51,13 @@ def read_yaml(path: Path) -> Any:
         raise MathgateError(f"{path}: not valid YAML ({clip(str(error))}). Remove any control characters.") from None
 
 
+def json_scalar(text: str) -> Any:
+    """The number, truth value or null that the text spells, or else the text."""
+    if re.fullmatch(r"-?(?:0|[1-9]\d{0,30})(?:\.\d+)?(?:[eE][-+]?\d\d?)?", text):
+        return json.loads(text)
+    return {"true": True, "false": False, "null": None, "~": None, "": None}.get(text.lower(), text)
+
+
 def _advice(problem: str) -> str:
     if "nesting" in problem:
         return f"Values are nested more than {MAX_DEPTH} deep. Flatten them."
@@ -64,6 +75,7 @@ class _Builder:
         self.events: Iterator[Any] = yaml.parse(text, Loader=_Loader)
         self.anchors: dict[str, tuple[Any, int]] = {}
         self.count = 0
+        self.is_in_json = False
 
     def document(self) -> Any:
         documents: list[Any] = []
@@ -106,23 +118,25 @@ class _Builder:
         if self.count > MAX_YAML_VALUES:
             raise self.fault(event, f"with its aliases the file holds over {MAX_YAML_VALUES:,} values. Use a data set.")
 
-    def scalar(self, event: Any, key: str | None) -> str | None:
+    def scalar(self, event: Any, key: str | None) -> Any:
         text: str = event.value
         if event.style == '"' and (problem := mangled_latex(text)):
             raise self.fault(event, problem)
         if event.style:
             return text
+        if self.is_in_json and key:
+            return json_scalar(text)
         after = self.text[event.end_mark.index : event.end_mark.index + 2]
         if key == "question" and after == " #" and not text.endswith((".", "?", "!", "$")):
             raise self.fault(event, "YAML takes ' #' as a comment, which cuts this question short. Put it in quotes.")
-        return None if not text or (text in ("~", "null") and key != _GOLD_KEY) else text
+        return None if not text or (text in ("~", "null") and key not in _GOLD_KEYS) else text
 
     def sequence(self, start: Any, depth: int, key: str | None) -> LinedList | str:
         values = LinedList()
         values.lines = {}
         while not isinstance(event := next(self.events), yaml.SequenceEndEvent):
             values.lines[len(values)] = event.start_mark.line + 1
-            values.append(self.value(event, depth + 1))
+            values.append(self.value(event, depth + 1, "-" if self.is_in_json else None))
         return self.as_typed(start, event, key) or values
 
     def mapping(self, start: Any, depth: int, key: str | None) -> LinedDict | str:
@@ -131,10 +145,10 @@ class _Builder:
         merged: list[Any] = []
         while not isinstance(event := next(self.events), yaml.MappingEndEvent):
             name = str(self.value(event, depth + 1))
-            if name in values and key != _GOLD_KEY:
+            if name in values and key not in _GOLD_KEYS:
                 raise self.fault(event, f"{name!r} is also set on line {values.lines[name]}. Keep one of the two.")
-            value = self.value(next(self.events), depth + 1, name)
-            if start.flow_style and key != _GOLD_KEY and value is None and not self.has_colon_after(event):
+            value = self.value_under(name, key, depth + 1)
+            if start.flow_style and key not in _GOLD_KEYS and value is None and not self.has_colon_after(event):
                 raise self.fault(
                     event, f"inside {{…}} a comma ends a value, which leaves {name!r} over. Quote the value."
                 )
@@ -150,12 +164,19 @@ class _Builder:
                 values[name], values.lines[name] = source[name], source.lines[name]
         return self.as_typed(start, event, key) or values
 
+    def value_under(self, name: str, outer_key: str | None, depth: int) -> Any:
+        was_in_json = self.is_in_json
+        self.is_in_json |= name in _JSON_KEYS
+        value = self.value(next(self.events), depth, _ERRATUM if outer_key == "errata" else name)
+        self.is_in_json = was_in_json
+        return value
+
     def has_colon_after(self, event: Any) -> bool:
         return self.text[event.end_mark.index : event.end_mark.index + 80].lstrip().startswith(":")
 
     def as_typed(self, start: Any, end: Any, key: str | None) -> str | None:
         """A gold such as `[0, 1]` or `{1, 2}` is an interval or a set, not a YAML collection."""
-        if key != _GOLD_KEY or not start.flow_style:
+        if key not in _GOLD_KEYS or not start.flow_style or self.is_in_json:
             return None
         typed = self.text[start.start_mark.index : end.end_mark.index]
         return None if typed[1:].lstrip()[:1] in "'\"" else typed

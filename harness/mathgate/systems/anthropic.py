@@ -21,8 +21,9 @@ _STATUSES = {"invalid_request_error": 400, "authentication_error": 401, "rate_li
 class Anthropic(ChatApi):
     default_url = "https://api.anthropic.com/v1"
     key_variable = "ANTHROPIC_API_KEY"
+    continues_text = False
 
-    def address(self, base_url: str) -> str:
+    def address(self, base_url: str, request: Request) -> str:
         return joined(base_url, "/messages" if "/v1" in base_url else "/v1/messages")
 
     def headers(self) -> dict[str, str]:
@@ -72,6 +73,7 @@ class Anthropic(ChatApi):
             reasoning="".join(block["thinking"] for block in blocks if block["type"] == "thinking"),
             input_tokens=count(usage, "input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"),
             output_tokens=count(usage, "output_tokens"),
+            cached_tokens=count(usage, "cache_read_input_tokens"),
             tool_calls=calls,
             message={"role": "assistant", "content": blocks} if calls else None,
         )

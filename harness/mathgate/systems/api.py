@@ -21,10 +21,12 @@ from mathgate.systems.http import (
     Transient,
     as_transient,
     connection_faults,
+    joined,
     retry_after,
 )
 
 MAX_REPLY_BYTES = 16 * 2**20
+_PROBE_SECONDS = 5
 _OUT_OF_CREDIT = re.compile(r"insufficient_quota|credit balance is too low")
 _UNSUPPORTED = re.compile(
     r"(?i)unsupported|not supported|does not support|unknown|unrecogni[sz]ed|deprecated|not permitted|only be set"
@@ -54,7 +56,7 @@ class ChatApi(Provider):
         self._secrets = secrets
         self._variable = target.key_env or self.key_variable
         self.key = secrets.read(self._variable) if target.may_send_key else None
-        if not self.key and (target.key_env or not target.urls) and target.may_send_key:
+        if not self.key and (target.key_env or not (target.urls or target.serve)) and target.may_send_key:
             raise MathgateError(
                 f"{target.model} needs a key, and {self._variable} is not set. "
                 f"Set it, or name a server of your own with {target.option('base-url')}."
@@ -64,7 +66,7 @@ class ChatApi(Provider):
         self.unsupported: set[str] = set()
 
     @abstractmethod
-    def address(self, base_url: str) -> str: ...
+    def address(self, base_url: str, request: Request) -> str: ...
 
     @abstractmethod
     def headers(self) -> dict[str, str]: ...
@@ -82,14 +84,34 @@ class ChatApi(Provider):
         return {"temperature"} if request.temperature_is_default else set()
 
     async def identity(self) -> str:
-        return " ".join([self.target.model, *sorted(self._service.urls)])
+        # A started server has another port each time, so its command stands for it.
+        return " ".join(
+            [self.target.model, *([self.target.serve] if self.target.serve else sorted(self._service.urls))]
+        )
+
+    async def answers_at(self, base_url: str) -> bool:
+        try:
+            async with (
+                asyncio.timeout(_PROBE_SECONDS),
+                self._http.get(joined(base_url, "/models"), self.headers()) as got,
+            ):
+                # A server that is loading answers with a 5xx. A refusal is the first request's to explain.
+                return got.status < 500
+        except connection_faults():
+            return False
+
+    def move_to(self, base_url: str) -> None:
+        if self._service.urls != (base_url,):
+            self._service = Service((base_url,), self.target.settings.retries, "Check the server's log.")
 
     async def complete(self, request: Request) -> Completion:
         return await self._service.call(partial(self._attempt, request))
 
     async def _attempt(self, request: Request, base_url: str) -> Completion:
-        body, started = self.body(request), time.monotonic()
-        status, text, wait = await self._exchange(self.address(base_url), body)
+        # A null in the user's fields takes one of ours out, for a server that refuses it.
+        body = {name: value for name, value in (self.body(request) | request.extra_body).items() if value is not None}
+        started, asked_at = time.monotonic(), time.time()
+        status, text, wait = await self._exchange(self.address(base_url, request), body)
         try:
             reply = json.loads(text)
         except (ValueError, RecursionError):
@@ -100,13 +122,14 @@ class ChatApi(Provider):
             completion = self.completion(reply)
         except Refused as refusal:
             named = {name for name in self.optional_fields(request) & body.keys() if name in refusal.raw}
+            named -= request.extra_body.keys()
             if refusal.status in (400, 422) and named and _UNSUPPORTED.search(refusal.raw):
                 self.unsupported |= named
                 return await self._attempt(request, base_url)
             raise self._meaning(refusal, base_url, wait) from None
         except (LookupError, TypeError, AttributeError):
             raise Transient(f"the reply is not a chat completion: {clip(text)!r}") from None
-        completion.latency = round(time.monotonic() - started, 4)
+        completion.latency, completion.asked_at = round(time.monotonic() - started, 4), round(asked_at, 4)
         return completion
 
     async def _exchange(self, url: str, body: Json) -> tuple[int, str, float | None]:

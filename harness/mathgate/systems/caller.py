@@ -3,7 +3,8 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from mathgate.files import Json
@@ -13,6 +14,7 @@ from mathgate.systems.faults import CallFailed, RunStopped, Secrets
 from mathgate.systems.http import Http
 from mathgate.systems.keys import key_of, request_identity
 from mathgate.systems.providers import provider_of
+from mathgate.systems.serving import AwaitedServer, StartedServer
 
 
 class Memory(Protocol):
@@ -43,12 +45,17 @@ def cost_of(model: str, settings: Settings, input_tokens: int, output_tokens: in
 
 
 class Caller:
-    def __init__(self, concurrency: int, max_cost: float | None = None) -> None:
+    def __init__(self, concurrency: int, max_cost: float | None = None, log_folder: Path = Path("reports")) -> None:
         self.http = Http()
         self.secrets = Secrets()
         self.memory: Memory | None = None
         self.spent = 0.0
         self.reused = 0
+        self.servers: dict[str, StartedServer] = {}
+        """By command."""
+        self._log_folder = log_folder
+        self._concurrency = concurrency
+        self._own_slots: dict[tuple[str, int], asyncio.Semaphore] = {}
         self._max_cost = max_cost
         self._slots = asyncio.Semaphore(concurrency)
         self._in_flight = 0
@@ -113,9 +120,9 @@ class Caller:
         provider = self.provider(target)
         if provider.is_local:
             return await provider.complete(request)
-        async with self.slot():
+        async with self._own_slot(target), self.slot():
             try:
-                completion = await provider.complete(request)
+                completion = await self._complete(provider, target, request)
             except RunStopped as outage:
                 if target.role == "model":
                     raise
@@ -125,6 +132,30 @@ class Caller:
                 self._charge(target, request, completion)
         return completion
 
+    def _own_slot(self, target: Target) -> AbstractAsyncContextManager[None]:
+        """A place under a model's own cap, where that is lower than the run's."""
+        cap = target.settings.concurrency
+        if target.role != "model" or cap >= self._concurrency:
+            return nullcontext()
+        return self._own_slots.setdefault((target.model, cap), asyncio.Semaphore(cap))
+
+    async def _complete(self, provider: Provider, target: Target, request: Request) -> Completion:
+        if target.serve:
+            if target.serve not in self.servers:
+                self.servers[target.serve] = StartedServer(target, self._log_folder, self.secrets)
+            server = self.servers[target.serve]
+            provider.move_to(await server.url(provider.answers_at))
+            return await server.while_alive(provider.complete(request))
+        if seconds := target.wait:
+            await self.shared(target.urls, lambda: AwaitedServer(target.urls, seconds, provider.answers_at)).ready()
+        return await provider.complete(request)
+
+    async def unload(self, target: Target) -> None:
+        """Frees the memory that a local or served model holds."""
+        await self.provider(target).close()
+        if target.serve in self.servers:
+            await self.servers[target.serve].close()
+
     def _charge(self, target: Target, request: Request, completion: Completion) -> None:
         # A server that reports no usage must not make the budget endless.
         sent = completion.input_tokens or estimated_tokens(json.dumps(request.messages, ensure_ascii=False))
@@ -133,7 +164,8 @@ class Caller:
         self.spent += completion.cost or 0
 
     async def close(self) -> None:
-        await asyncio.gather(*(resource.close() for resource in self._resources.values()), return_exceptions=True)
+        resources = [*self._resources.values(), *self.servers.values()]
+        await asyncio.gather(*(resource.close() for resource in resources), return_exceptions=True)
         await self.http.close()
 
 

@@ -23,6 +23,10 @@ class Target:
     urls: tuple[str, ...] = ()
     key_env: str | None = None
     may_send_key: bool = True
+    serve: str | None = None
+    """The command that starts its server."""
+    wait: float | None = None
+    """The seconds that its server may take to answer at the start."""
     settings: Settings = field(default_factory=Settings, compare=False)
     loading: tuple[Any, ...] = ()
     """The settings that a provider is built with, so that suites which differ in them do not share one."""
@@ -52,6 +56,13 @@ class Request:
     """Each with `name`, `description` and `parameters` (a JSON Schema)."""
     tool_choice: str = "auto"
     """`auto`, `any` or `none`."""
+    api: str = "chat"
+    """With `completions`, the messages are plain text for the model to continue."""
+    extra_body: Json = field(default_factory=dict)
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(message["content"] for message in self.messages)
 
 
 @dataclass
@@ -68,6 +79,12 @@ class Completion:
     """Each with `id`, `name` and `arguments` (JSON text)."""
     message: Json | None = None
     """With tool calls, the assistant's turn to send back: some APIs insist on getting their reasoning again."""
+    reasoning_tokens: int | None = None
+    """Those of the output tokens that went on thinking."""
+    cached_tokens: int | None = None
+    """Those of the input tokens that the server had in its cache."""
+    asked_at: float | None = None
+    """When the latency began, in seconds since 1970."""
 
 
 class Provider(ABC):
@@ -77,6 +94,7 @@ class Provider(ABC):
     """Runs on this machine: its batches limit it instead of the concurrency cap, and one is loaded at a time."""
     is_billed: ClassVar[bool] = False
     calls_tools: ClassVar[bool] = False
+    continues_text: ClassVar[bool] = True
     is_worth_storing: ClassVar[bool] = True
 
     def __init__(self, target: Target, http: Http, secrets: Secrets) -> None:
@@ -85,6 +103,13 @@ class Provider(ABC):
     @abstractmethod
     async def complete(self, request: Request) -> Completion:
         """Raises CallFailed when this request failed, and RunStopped when all would."""
+
+    async def answers_at(self, base_url: str) -> bool:
+        """Whether a server there is ready for requests."""
+        return True
+
+    def move_to(self, base_url: str) -> None:  # noqa: B027 (only servers have an address)
+        """Sends further requests to a server that has just been started."""
 
     async def identity(self) -> str:
         """Changes whenever the same request could reach another model, so that stored replies are not reused."""

@@ -52,6 +52,13 @@ class Http:
     def post(
         self, url: str, body: Any, headers: Mapping[str, str]
     ) -> "AbstractAsyncContextManager[aiohttp.ClientResponse]":
+        # A redirect would carry the key to a host that the user never named.
+        return self._opened().post(url, json=body, headers=headers, allow_redirects=False, proxy=_proxy(url))
+
+    def get(self, url: str, headers: Mapping[str, str]) -> "AbstractAsyncContextManager[aiohttp.ClientResponse]":
+        return self._opened().get(url, headers=headers, allow_redirects=False, proxy=_proxy(url))
+
+    def _opened(self) -> "aiohttp.ClientSession":
         import aiohttp
 
         if self._session is None:
@@ -62,8 +69,7 @@ class Http:
                 headers={"User-Agent": f"mathgate/{__version__}"},
                 cookie_jar=aiohttp.DummyCookieJar(),
             )
-        # A redirect would carry the key to a host that the user never named.
-        return self._session.post(url, json=body, headers=headers, allow_redirects=False, proxy=_proxy(url))
+        return self._session
 
     async def close(self) -> None:
         if self._session:
@@ -82,7 +88,9 @@ def _proxy(url: str) -> str | None:
 def joined(base: str, path: str) -> str:
     """`path` under `base`, keeping a query such as Azure's api-version at the end."""
     address, mark, query = base.partition("?")
-    return address.rstrip("/").removesuffix(path) + path + mark + query
+    # People also give a route's whole address as the base.
+    root = address.rstrip("/").removesuffix("/chat/completions").removesuffix(path)
+    return root + path + mark + query
 
 
 def connection_faults() -> tuple[type[Exception], ...]:

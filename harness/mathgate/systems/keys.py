@@ -15,7 +15,7 @@ def key_of(identity: list[Any]) -> str:
 
 
 def request_identity(request: Request) -> Json:
-    return {
+    identity: Json = {
         "messages": request.messages,
         "case": request.case,
         "max_tokens": request.max_tokens,
@@ -28,6 +28,12 @@ def request_identity(request: Request) -> Json:
         "tools": request.tools,
         "tool_choice": request.tool_choice,
     }
+    # A field that the first release lacked joins the key only where it is used.
+    if request.api != "chat":
+        identity["api"] = request.api
+    if request.extra_body:
+        identity["extra_body"] = request.extra_body
+    return identity
 
 
 def tools_identity(settings: ToolSettings) -> Json:

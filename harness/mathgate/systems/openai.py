@@ -1,4 +1,4 @@
-"""OpenAI's chat completions API, as OpenAI, vLLM, llama.cpp, Ollama and OpenRouter speak it."""
+"""OpenAI's chat and text completions, as OpenAI, vLLM, llama.cpp, Ollama and OpenRouter speak them."""
 
 import json
 from typing import Any
@@ -22,24 +22,24 @@ class OpenAi(ChatApi):
     default_url = "https://api.openai.com/v1"
     key_variable = "OPENAI_API_KEY"
 
-    def address(self, base_url: str) -> str:
-        return joined(base_url, "/chat/completions")
+    def address(self, base_url: str, request: Request) -> str:
+        return joined(base_url, "/completions" if request.api == "completions" else "/chat/completions")
 
     def headers(self) -> dict[str, str]:
         return {"Authorization": f"Bearer {self.key}"} if self.key else {}
 
     def optional_fields(self, request: Request) -> set[str]:
-        return super().optional_fields(request) | {"seed", "max_tokens"}
+        return super().optional_fields(request) | ({"seed", "max_tokens"} if request.api == "chat" else {"seed"})
 
     def body(self, request: Request) -> Json:
         body: Json = {
             "model": self.target.name,
-            "messages": request.messages,
+            **({"messages": request.messages} if request.api == "chat" else {"prompt": request.text}),
             "temperature": request.temperature,
             "top_p": request.top_p,
             "stop": list(request.stop) or None,
             "seed": request.seed,
-            self._token_limit_name(): request.max_tokens,
+            self._token_limit_name() if request.api == "chat" else "max_tokens": request.max_tokens,
             **self._reasoning(request.reasoning_effort),
         }
         if request.tools:
@@ -50,7 +50,7 @@ class OpenAi(ChatApi):
 
     def _token_limit_name(self) -> str:
         # OpenAI's reasoning models refuse the older name, and some other servers ignore the newer one.
-        is_openai = not self.target.urls and self.default_url == OpenAi.default_url
+        is_openai = not (self.target.urls or self.target.serve) and self.default_url == OpenAi.default_url
         return "max_completion_tokens" if is_openai or "max_tokens" in self.unsupported else "max_tokens"
 
     def _reasoning(self, effort: str | None) -> Json:
@@ -62,7 +62,7 @@ class OpenAi(ChatApi):
         _raise_any_error(choice)
         if choice.get("finish_reason") in _BROKEN_OFF:
             raise Refused(502, f"generation ended with {choice['finish_reason']!r}")
-        message = choice["message"]
+        message = choice["message"] if "message" in choice else {"content": choice["text"]}
         calls = [_tool_call(call) for call in message.get("tool_calls") or ()]
         usage = reply.get("usage")
         return Completion(
@@ -71,6 +71,8 @@ class OpenAi(ChatApi):
             reasoning=_text(message.get("reasoning") or message.get("reasoning_content")),
             input_tokens=count(usage, "prompt_tokens"),
             output_tokens=count(usage, "completion_tokens"),
+            reasoning_tokens=_detail(usage, "completion_tokens_details", "reasoning_tokens"),
+            cached_tokens=_detail(usage, "prompt_tokens_details", "cached_tokens"),
             tool_calls=calls,
             message={"role": "assistant", **{k: v for k, v in message.items() if v is not None}} if calls else None,
         )
@@ -89,6 +91,12 @@ def _raise_any_error(part: Json) -> None:
     if error := part.get("error"):
         code = str(error.get("code")) if isinstance(error, dict) else ""
         raise Refused(int(code) if code.isdecimal() and 400 <= int(code) < 600 else 502, {"error": error})
+
+
+def _detail(usage: Any, group: str, name: str) -> int | None:
+    """OpenAI gives these counts in groups, and SGLang some of them beside the totals."""
+    grouped = count(usage.get(group), name) if isinstance(usage, dict) else None
+    return count(usage, name) if grouped is None else grouped
 
 
 def _text(content: Any) -> str:

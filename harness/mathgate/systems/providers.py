@@ -1,10 +1,11 @@
 """The providers, and how a model's name and the settings become a target."""
 
-from collections.abc import Collection
+import shlex
+from collections.abc import Collection, Sequence
 from pkgutil import resolve_name
 
-from mathgate.errors import MathgateError, suggestion
-from mathgate.specs.settings import Settings, split_name
+from mathgate.errors import MathgateError, clip, suggestion
+from mathgate.specs.settings import Settings, split_command, split_name
 from mathgate.systems.chat import Provider, Target
 
 PROVIDERS = {
@@ -14,6 +15,7 @@ PROVIDERS = {
     "anthropic": "mathgate.systems.anthropic:Anthropic",
     "replay": "mathgate.systems.replay:Replay",
 }
+PORT = "{port}"
 ALIASES = {
     "mistral-math": "hf/mistralai/Mathstral-7B-v0.1",
     "deepseek-math": "hf/deepseek-ai/deepseek-math-7b-instruct",
@@ -49,17 +51,53 @@ def target_for(model: str, role: str, settings: Settings, untrusted: Collection[
         loading = settings.device, settings.dtype, settings.trust_remote_code
         return Target(model, settings=settings, loading=loading)
     entries = getattr(settings, f"{prefix}base_url") or []
-    named = [split_name(entry) for entry in ([entries] if isinstance(entries, str) else entries)]
-    urls = [url for name, url in named if name == model] or [url for name, url in named if name is None]
+    urls = urls_for(model, [entries] if isinstance(entries, str) else entries)
+    command = command_for(model, settings) if role == "model" else None
+    if command and PORT in command:
+        urls = []
+    elif command and len(urls) != 1:
+        raise MathgateError(
+            f"the command that serves {model} has no {PORT}: {clip(command)}. Write {PORT} where its port goes, "
+            "or give its one address with --mg-base-url."
+        )
     return Target(
         model,
         role,
         urls=tuple(dict.fromkeys(urls)),
         key_env=getattr(settings, f"{prefix}api_key_env"),
         may_send_key=not urls or f"{prefix}base_url" not in untrusted,
+        serve=command,
+        wait=settings.wait if command or urls else None,
         settings=settings,
         loading=(settings.timeout, settings.retries),
     )
+
+
+def urls_for(model: str, entries: Sequence[str]) -> list[str]:
+    named = [split_name(entry) for entry in entries]
+    return [url for name, url in named if name == model] or [url for name, url in named if name is None]
+
+
+def command_for(model: str, settings: Settings) -> str | None:
+    """The command that starts the model's server. Bare commands are for the openai/ models that have no other server:
+    one for them all, or one for each in order."""
+    named = dict(map(split_command, settings.serve))
+    bare = [command for name, command in map(split_command, settings.serve) if name is None]
+    # A command with a port of its own needs an address beside it. Otherwise an address means another server.
+    elsewhere = [split_name(entry)[0] for entry in settings.base_url if any(PORT in command for command in bare)]
+    placed = {*named, *elsewhere}
+    waiting = [
+        one for one in dict.fromkeys([*settings.model, model]) if one.startswith("openai/") and one not in placed
+    ]
+    if len(bare) > 1 and len(bare) != len(waiting):
+        raise MathgateError(
+            f"found {len(bare)} commands to serve {len(waiting)} openai/ models. "
+            "Write each as --mg-serve MODEL=COMMAND."
+        )
+    command = named.get(model)
+    if bare and model in waiting:
+        command = bare[waiting.index(model) if bare[1:] else 0]
+    return command and command.replace("{model}", shlex.quote(model.partition("/")[2]))
 
 
 def is_local(system: str) -> bool:

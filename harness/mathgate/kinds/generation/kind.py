@@ -3,6 +3,7 @@
 import asyncio
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 
 from mathgate.errors import MathgateError
 from mathgate.files import Json
@@ -115,6 +116,7 @@ class GenerationKind(Kind[GenerationSpec, GenerationItem]):
             return {}
         prompt = f"{facts['question']}\n\nSolve this step by step, and put your final answer in \\boxed{{}}."
         request = request_for([{"role": "user", "content": prompt}], case.suite.spec, case.key)
+        request = replace(request, api="chat", extra_body={})  # those settings are for the models under test
         try:
             completion = await caller.chat(self.targets(case.suite)[0], request)
         except CallFailed as error:

@@ -52,23 +52,28 @@ class Generator:
             output = self.model.base_model(torch.tensor([tokens], device=self.model.device), use_cache=True)
         return getattr(output, "past_key_values", None)
 
-    def _encode(self, messages: list[Json]) -> list[int]:
+    def _prompt(self, task: Json) -> list[int]:
+        if task.get("text") is not None:
+            return list(self.tokenizer(task["text"]).input_ids)
+        return self._encode(task["messages"], task.get("template_values", {}))
+
+    def _encode(self, messages: list[Json], values: Json) -> list[int]:
         if not self.tokenizer.chat_template:
             return list(self.tokenizer("\n\n".join(message["content"] for message in messages) + "\n\n").input_ids)
         try:
-            text = self.tokenizer.apply_chat_template(messages, add_generation_prompt=True, tokenize=False)
+            text = self.tokenizer.apply_chat_template(messages, add_generation_prompt=True, tokenize=False, **values)
         except TemplateError:
             if messages[0]["role"] != "system":
                 raise
             # Some templates have no system role.
             system, first, *rest = messages
-            return self._encode([{**first, "content": f"{system['content']}\n\n{first['content']}"}, *rest])
+            return self._encode([{**first, "content": f"{system['content']}\n\n{first['content']}"}, *rest], values)
         return list(self.tokenizer(text, add_special_tokens=False).input_ids)
 
     def run(self, tasks: dict[int, Json], deliver: Deliver) -> None:
         rows = []
         for index, task in tasks.items():
-            prompt = self._encode(task["messages"])
+            prompt = self._prompt(task)
             if len(prompt) >= self.context:
                 deliver(
                     index,
@@ -161,6 +166,8 @@ def _drawn(rows: list[_Row], scores: Any) -> Any:
         if row.task["temperature"] and not row.finished:
             chances = torch.softmax(scores[position].float() / row.task["temperature"], dim=-1)
             chances, order = chances.sort(descending=True)
+            if (top_k := row.task.get("top_k") or 0) > 0:
+                chances = chances[:top_k] / chances[:top_k].sum()
             totals = chances.cumsum(0)
             last = min(int(torch.searchsorted(totals, row.task["top_p"] or 1.0)), len(totals) - 1)
             draw = torch.rand((), generator=row.chance).item() * totals[last]

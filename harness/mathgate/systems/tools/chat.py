@@ -12,7 +12,7 @@ from mathgate.systems.tools.loop import ADVICE, converse
 from mathgate.systems.tools.pool import Pool
 from mathgate.systems.tools.server import Result
 
-_SUMMED = ("input_tokens", "output_tokens", "latency", "cost")
+_SUMMED = ("input_tokens", "output_tokens", "reasoning_tokens", "cached_tokens", "latency", "cost")
 
 
 class BrokenOff(CallFailed):
@@ -72,6 +72,7 @@ class _Dialogue:
     def whole(self, calls: list[Json]) -> Completion:
         last = self._turns[-1]
         whole = replace(last, tool_calls=calls, message=None, finish=last.finish.replace("tool_calls", "stop"))
+        whole.asked_at = self._turns[0].asked_at
         whole.reasoning = "\n\n".join(turn.reasoning for turn in self._turns if turn.reasoning)
         for name in _SUMMED:
             known = [value for turn in self._turns if (value := getattr(turn, name)) is not None]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from mathgate.errors import MathgateError, missing_extra
 from mathgate.specs.tools import ToolSettings
+from mathgate.systems import keeper
 
 _INHERITED = ("SAGE", "FASTMCP_", "LANG", "LC_", "TMPDIR", "VIRTUAL_ENV", "CONDA_", "LD_LIBRARY_PATH")
 _SECURITY = "SAGEMATH_MCP_SECURITY_"
@@ -45,7 +46,7 @@ def kept(command: list[str]) -> list[str]:
     """The command, under the script that ends it along with this process. On Windows the SDK sees to that."""
     if os.name != "posix":
         return command
-    return [sys.executable, "-I", "-S", str(Path(__file__).with_name("keeper.py")), str(os.getpid()), *command]
+    return keeper.kept(command)
 
 
 def environment(settings: ToolSettings) -> dict[str, str]:

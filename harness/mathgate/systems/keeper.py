@@ -1,9 +1,8 @@
 """A script that runs a server and leaves nothing of it behind, even when mathgate is killed or the server crashes.
 
-Sage's workers start sessions of their own, so ending the server's process group does not reach them.
+Some workers, such as Sage's, start sessions of their own, so ending the server's process group does not reach them.
 """
 
-import ctypes
 import os
 import signal
 import subprocess
@@ -13,6 +12,11 @@ from contextlib import suppress
 from pathlib import Path
 
 _ADOPT_ORPHANS = 36  # PR_SET_CHILD_SUBREAPER
+
+
+def kept(command: list[str], grace: float = 0) -> list[str]:
+    """The command, under this script. `grace` is how many seconds it gets to end by itself."""
+    return [sys.executable, "-I", "-S", __file__, str(os.getpid()), str(grace), *command]
 
 
 def _children() -> list[int]:
@@ -32,8 +36,22 @@ def _end(child: int) -> None:
         os.waitpid(child, 0)
 
 
-def main(owner: int, command: list[str]) -> None:
+def _let_end(server: int, seconds: float) -> None:
+    """Gives a server the time to free what killing it would not, such as a container."""
+    with suppress(OSError):
+        os.killpg(server, signal.SIGTERM)
+    deadline = time.monotonic() + seconds
+    with suppress(ChildProcessError):  # raised once no child is left
+        while time.monotonic() < deadline:
+            if not os.waitpid(-1, os.WNOHANG)[0]:
+                time.sleep(0.02)
+
+
+def main(owner: int, grace: float, command: list[str]) -> int:
+    """Returns the server's exit code, in the way of a shell."""
     if sys.platform == "linux":
+        import ctypes
+
         ctypes.CDLL(None).prctl(_ADOPT_ORPHANS, 1, 0, 0, 0)
     told_to_stop = []
     signal.signal(signal.SIGTERM, lambda *_: told_to_stop.append(True))
@@ -42,16 +60,17 @@ def main(owner: int, command: list[str]) -> None:
     os.close(1)
     while server.poll() is None and os.getppid() == owner and not told_to_stop:
         time.sleep(0.1)
-    if server.returncode is None:
-        _end(server.pid)
-    else:
-        with suppress(OSError):
-            os.killpg(server.pid, signal.SIGKILL)
+    code = server.returncode
+    if code is None and grace:
+        _let_end(server.pid, grace)
+    with suppress(OSError):
+        os.killpg(server.pid, signal.SIGKILL)
     # Each one that ends hands its own children to this process.
     while children := _children():
         for child in children:
             _end(child)
+    return 128 - code if code and code < 0 else code or 0
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), sys.argv[2:])
+    sys.exit(main(int(sys.argv[1]), float(sys.argv[2]), sys.argv[3:]))

@@ -1,0 +1,107 @@
+"""Lays a suite's settings over one another: the project's, the spec's, each model's own, and the command line's."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from mathgate.errors import MathgateError, suggestion
+from mathgate.kinds.base import AnySuite
+from mathgate.specs.schema import ModelEntry, Spec
+from mathgate.specs.settings import anchored, split_command, split_name
+from mathgate.specs.trust import URL_SETTINGS, refuse_disclosure, refuse_overreach
+from mathgate.specs.validation import Location, Locator, located
+from mathgate.systems.providers import ALIASES, model_names, urls_for
+
+Layer = Mapping[str, Any]
+_WAYS_TO_REACH = {"base_url": split_name, "serve": split_command}
+
+
+def layered(spec: Spec, folder: Path, options: Layer, project: Layer, locate: Locator) -> tuple[Spec, list[str]]:
+    """The spec as it will run, and the settings whose addresses only it vouches for."""
+    trusted = bool(options.get("trust_spec", project.get("trust_spec")))
+    own = anchored(spec.given(), folder)
+    below = {**project, **own}
+    if any(name is None for name, _ in map(split_name, options.get("base_url", ()))):
+        # The command line says where the server is, so none is started.
+        own.pop("serve", None)
+        below.pop("serve", None)
+    refuse_overreach(own, options, trusted, locate)
+    entries = list(_entries(spec, folder, options, trusted, locate))
+    settings = {**below, **options, "models": entries}
+    if spec.models and "model" not in options:
+        settings["model"] = [*own.get("model", ()), *(entry.model for entry in entries)]
+    spec = _with_room_for_each_model(spec.model_copy(update=settings))
+    if trusted:
+        return spec, []
+    addresses = {name: own[name] for name in URL_SETTINGS if name in own and name not in options}
+    addresses |= {f"base_url of {entry.model}": entry.base_url for entry in entries if entry.base_url}
+    _refuse_disclosure(spec, folder, addresses, locate)
+    return spec, list(addresses)
+
+
+def _entries(spec: Spec, folder: Path, options: Layer, trusted: bool, locate: Locator) -> Iterator[ModelEntry]:
+    """Those of `models` that will run, each without the settings that the command line gives."""
+    chosen = [ALIASES.get(name, name) for name in options.get("model", ())]
+    seen: set[str] = set()
+    for index, entry in enumerate(spec.models):
+        here = partial(_within_entry, locate, index)
+        own = anchored(entry.given(), folder)
+        with located(here(["model"])):
+            model = model_names([own["model"]])[0]
+            if model in seen:
+                raise MathgateError(f"two entries are for {model}, and a report could not tell them apart. Rename one.")
+        seen.add(model)
+        if chosen and model not in chosen:
+            continue
+        own = {name: value for name, value in own.items() if not _is_overridden(name, model, options)}
+        refuse_overreach(own, {}, trusted, here)
+        if own.get("serve") and not model.startswith("openai/"):
+            raise MathgateError(f"{here(['serve'])}: serve: {model} is not asked of a server. Write openai/NAME.")
+        if own.get("base_url"):
+            own.setdefault("serve", [])  # a server of its own, in place of any that the suite starts
+        yield ModelEntry.model_construct(**{**own, "model": model}, gates=entry.gates, prompt=entry.prompt)
+
+
+def _within_entry(locate: Locator, index: int, location: Location) -> str:
+    return locate(["models", index, *location])
+
+
+def _is_overridden(name: str, model: str, options: Layer) -> bool:
+    if name not in _WAYS_TO_REACH:
+        return name in options
+    # A command and an address are two ways to say where a model is, and either may be meant for another model.
+    is_served = any(one in (None, model) for one, _ in map(split_command, options.get("serve", ())))
+    return is_served or bool(urls_for(model, options.get("base_url", ())))
+
+
+def _with_room_for_each_model(spec: Spec) -> Spec:
+    """Unless the run's cap was set, it rises to the highest that a model asks for. The others keep the usual one."""
+    highest = max((entry.concurrency for entry in spec.models), default=0)
+    if "concurrency" in spec.model_fields_set or highest <= spec.concurrency:
+        return spec
+    entries = [entry.model_copy(update={"concurrency": entry.concurrency}) for entry in spec.models]
+    return spec.model_copy(update={"concurrency": highest, "models": entries})
+
+
+def _refuse_disclosure(spec: Spec, folder: Path, addresses: Layer, locate: Locator) -> None:
+    urls = [url for value in addresses.values() if value for url in ([value] if isinstance(value, str) else value)]
+    for key in ("dataset", "examples"):
+        if dataset := getattr(spec, key):
+            refuse_disclosure(dataset, folder, urls, locate([key]))
+
+
+def refuse_stray_servers(suite: AnySuite, options: Layer) -> None:
+    """After a slip in a model's name, it would be asked of its hosted service, and billed."""
+    models = options.get("model", ())
+    for setting, split in _WAYS_TO_REACH.items():
+        for name, _ in map(split, options.get(setting, ())):
+            if name and models and name not in models:
+                option = setting.replace("_", "-")
+                raise MathgateError(
+                    f"the command line: --mg-{option} names {name!r}, which is no --mg-model. "
+                    + suggestion(name, models)
+                )
+    targets = [target for target in suite.kind.targets(suite) if target.role == "model"]
+    if options.get("serve") and models and targets and not any(target.serve for target in targets):
+        raise MathgateError("the command line: --mg-serve has no model to serve. Write --mg-model openai/NAME.")
