@@ -220,7 +220,7 @@ def test_a_specs_paths_start_at_the_spec(load):
 
 
 def test_every_setting_is_an_option():
-    assert {option.setting for option in OPTIONS} == Settings.model_fields.keys()
+    assert {option.setting for option in OPTIONS} == {"benchmark", *Settings.model_fields}
 
 
 def test_the_published_schema_is_current_and_fits_the_shipped_specs():

@@ -82,8 +82,8 @@ class Run:
         if self.dispatcher.stopped:
             notes.append(f"Stopped: {self.dispatcher.stopped} Then add --mg-resume to go on.")
         history: Json = {"started": self._started, "command": self._command}
-        if servers := [server for server in self.dispatcher.caller.servers.values() if server.log.exists()]:
-            history["servers"] = [{"command": server.command, "log": str(server.log)} for server in servers]
+        if logs := [str(server.log) for server in self.dispatcher.caller.servers.values() if server.log.exists()]:
+            history["server_logs"] = logs
         if left_out := self.plan.left_out:
             history["left_out"] = left_out
             notes.append(f"The selection left out all of {', '.join(left_out)}, so no gate there was decided.")

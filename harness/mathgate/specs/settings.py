@@ -12,7 +12,6 @@ from pydantic import (
     AfterValidator,
     BeforeValidator,
     Field,
-    JsonValue,
     NonNegativeFloat,
     PositiveFloat,
     PositiveInt,
@@ -50,7 +49,8 @@ def split_command(entry: str) -> tuple[str | None, str]:
 def _extra_body(value: Any) -> Any:
     try:
         fields = json.loads(value) if isinstance(value, str) else value
-    except (ValueError, RecursionError):
+        json.dumps(fields, allow_nan=False)
+    except (TypeError, ValueError, RecursionError):
         fields = None
     if not isinstance(fields, dict):
         raise ValueError(f"found {clip(str(value))!r}. Write a JSON object, such as '{{\"top_k\": 20}}'.")
@@ -94,7 +94,7 @@ Price = Annotated[str, _shaped(r".+=\d*\.?\d+, *\d*\.?\d+", "MODEL=INPUT,OUTPUT 
 PublicScore = Annotated[str, _shaped(r"([^|]+\|){3}.+", "BENCHMARK|MODEL|SCORE|SOURCE")]
 Shard = Annotated[str, _shaped(r"\d+/\d+", "I/N, such as 1/4"), AfterValidator(_shard)]
 Command = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-ExtraBody = Annotated[dict[str, JsonValue], BeforeValidator(_extra_body, json_schema_input_type=str | dict[str, Any])]
+ExtraBody = Annotated[dict[str, Any], BeforeValidator(_extra_body, json_schema_input_type=str | dict[str, Any])]
 
 
 class ModelSettings(Strict):

@@ -22,7 +22,7 @@ _SPREADSHEET_DAMAGE = (
     (re.compile(r"-?\d[.,]\d{2,}E\+(?:1[1-9]|[2-9]\d)"), "a long whole number that a spreadsheet has rounded"),
     (re.compile(r"#(?:NAME\?|VALUE!|REF!|DIV/0!|N/A|NUM!)|#{3,}"), "a spreadsheet's error mark"),
 )
-_NO_VALUE = re.compile(r"[-+]?nan|n/a|n\.a\.?|<na>|null|(?-i:NA|NaT)", re.IGNORECASE)
+_NO_VALUE = re.compile(r"[-+]?nan|n/a|n\.a\.?|<na>|(?-i:NA|NaT|NULL)", re.IGNORECASE)
 _PLAIN_NUMBER = re.compile(r"[-+−]?[$€£]?\d[\d.,]*%?")
 _IN_BRACKETS = re.compile(r"[$€£]?\( *[$€£]?(\d+(?:[.,]\d{3})*(?:\.\d+)?) *\)")
 _DECIMAL_COMMA = re.compile(r"[-+−]?\d+,\d+(?:[eE][-+]?\d+| ?[%€])?")
