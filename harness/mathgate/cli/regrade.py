@@ -15,7 +15,8 @@ from mathgate.run.regrade import regrade
 @click.option(
     "--spec", "specs", type=FILE, multiple=True, help="Take golds, marking and gates from this spec as it is now."
 )
-def command(report: Path, specs: tuple[Path, ...], graders: str | None, **given: Any) -> None:
+@click.option("--overrides", type=FILE, help="Apply a reviewer's verdicts, as saved from the HTML report.")
+def command(report: Path, specs: tuple[Path, ...], overrides: Path | None, graders: str | None, **given: Any) -> None:
     """Score the replies in REPORT again, without asking anything, and write new reports."""
     load_graders(graders)
-    conclude(regrade(StoredReport(report), specs, settings_from(given)))
+    conclude(regrade(StoredReport(report), specs, settings_from(given), overrides))

@@ -16,6 +16,7 @@ from mathgate.kinds.answer_rows import CONTEXT_COLUMNS, as_items, recognised
 from mathgate.kinds.asking import add_cost
 from mathgate.kinds.base import Case, Suite
 from mathgate.kinds.choices import with_choices_listed
+from mathgate.kinds.display import Display, solving_display
 from mathgate.kinds.facts import Record
 from mathgate.kinds.measures import Breakdowns, Measure, Rows, Table
 from mathgate.kinds.scorers import ask_critic
@@ -157,6 +158,9 @@ class AnswerKind(SolvingKind[AnswerSpec, AnswerItem]):
         claim = record.get("refuted")
         refuted = [("refuted", f"step {claim['step'] + 1}: {claim['text']}. {claim['reason']}")] if claim else []
         return [*super().explain(record), *refuted]
+
+    def display(self, record: Record) -> Display:
+        return solving_display(record, steps_of(record["response"]) if "refuted" in record else ())
 
     def measures(self, spec: AnswerSpec) -> Mapping[str, Measure]:
         common = super().measures(spec)

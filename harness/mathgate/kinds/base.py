@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, TypeVar
 
 from mathgate.files import Json
+from mathgate.kinds.display import Display, Passage, Standing
 from mathgate.kinds.facts import Record
-from mathgate.kinds.measures import Breakdowns, Measure, Row, Rows, Table
+from mathgate.kinds.measures import UNGRADED, Breakdowns, Measure, Row, Rows, Table
 from mathgate.specs.columns import Columns
 from mathgate.specs.prompt import Example
 from mathgate.specs.rows import DataRow
@@ -179,6 +180,18 @@ class Kind(ABC, Generic[S, I]):
         return []
 
     # Reporting
+
+    def display(self, record: Record) -> Display:
+        """The case as the HTML report shows it."""
+        return Display([], [Passage(label.capitalize(), text) for label, text in self.explain(record)])
+
+    def standing(self, case: Record | Row) -> Standing:
+        outcome = case["outcome"]
+        return Standing(outcome, "good" if outcome == self.outcomes[0] else "unsure" if outcome in UNGRADED else "bad")
+
+    def reviewable(self, record: Record) -> list[str]:
+        """The outcomes that a reviewer may give the case. There are none where nothing came to be judged."""
+        return [outcome for outcome in self.outcomes if outcome != "error"] if "response" in record else []
 
     @abstractmethod
     def measures(self, spec: S) -> Mapping[str, Measure]: ...

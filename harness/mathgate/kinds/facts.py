@@ -28,6 +28,7 @@ class Overridden(TypedDict):
 class _Usage(TypedDict, total=False):
     finish: str
     latency: float | None
+    asked_at: float
     input_tokens: int | None
     output_tokens: int | None
     reasoning_tokens: int | None

@@ -105,7 +105,7 @@ class IntegralKind(SolvingKind[IntegralSpec, IntegralItem]):
         reference = check_reference(case.item.integral, case.item.answer, case.suite.spec.options(case.item))
         if reference.status == "disagrees":
             raise MathgateError(f"The spec is at fault, not the model. {reference.reason} Mend the item.")
-        return {**_scored(case, reply, reference), "reference": reference.status}
+        return {**_scored(case, reply, reference), "reference": reference.status, "reference_value": reference.value}
 
     def referral(self, case: IntegralCase, reply: Json) -> Referral | None:
         item, spec = case.item, case.suite.spec
@@ -175,6 +175,8 @@ def _accuracy_in(mode: str) -> Rate:
     def is_right(row: Row) -> bool:
         """Where a mode could not decide, the judge's verdict or a gate's supposition stands for it."""
         is_settled_elsewhere = row.get("judged") or "supposed" in row
+        if "overridden" in row:  # a reviewer's verdict stands for both modes
+            return row["outcome"] == "correct"
         if row.get(mode, "unresolved") == "unresolved" and is_settled_elsewhere:
             return bool(row["outcome"] == "correct")
         return row.get(mode) == "equal"

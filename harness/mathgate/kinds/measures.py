@@ -52,6 +52,24 @@ class Code(str):
     """A cell to be shown as code, such as a command."""
 
 
+class Formula(str):
+    """A cell with a value, perhaps in bare LaTeX."""
+
+
+class Prose(str):
+    """A cell with a model's own text, which may have mathematics in it."""
+
+
+@dataclass(frozen=True)
+class CaseId:
+    """A cell that names a case, and links to it where the format can."""
+
+    row: Row
+
+    def __str__(self) -> str:
+        return self.row["id"]
+
+
 @dataclass(frozen=True)
 class Table:
     title: str
@@ -108,6 +126,30 @@ def quantile(share: float) -> Callable[[list[float]], float]:
     return summarise
 
 
+def _timed(rows: Rows) -> list[tuple[Row, int, float]]:
+    """The cases whose output tokens and latency are known, with those."""
+    return [
+        (row, tokens, latency)
+        for row in rows
+        if (tokens := row.get("output_tokens")) is not None and (latency := row.get("latency"))
+    ]
+
+
+def _reply_speed(rows: Rows) -> float | None:
+    timed = _timed(rows)
+    return sum(tokens for _, tokens, _ in timed) / sum(latency for _, _, latency in timed) if timed else None
+
+
+def _throughput(rows: Rows) -> float | None:
+    """Over the time in which any request was open, so that neither a server's start nor a pause counts."""
+    spans = sorted((row["asked_at"], latency, tokens) for row, tokens, latency in _timed(rows) if "asked_at" in row)
+    busy = reached = 0.0
+    for start, latency, _ in spans:
+        busy += max(0.0, start + latency - max(start, reached))
+        reached = max(reached, start + latency)
+    return sum(tokens for _, _, tokens in spans) / busy if busy else None
+
+
 COMMON: dict[str, Measure] = {
     "error_rate": outcome_rate("error"),
     "latency_mean": of_values("latency", fmean),
@@ -116,5 +158,9 @@ COMMON: dict[str, Measure] = {
     "latency_max": of_values("latency", max),
     "input_tokens": of_values("input_tokens", sum),
     "output_tokens": of_values("output_tokens", sum),
+    "reasoning_tokens": of_values("reasoning_tokens", sum),
+    "cached_tokens": of_values("cached_tokens", sum),
+    "tokens_per_second": Amount(_throughput),
+    "reply_tokens_per_second": Amount(_reply_speed),
     "cost": of_values("cost", sum),
 }

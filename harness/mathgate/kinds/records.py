@@ -1,5 +1,6 @@
 """A case's record, and the small row that statistics keep of it."""
 
+import hashlib
 from sys import intern
 from typing import cast
 
@@ -40,6 +41,12 @@ def record_of(case: AnyCase, reply: Json) -> Record:
 def reply_in(record: Record) -> Json:
     """The part of a record that came from outside, which is all that grading it again needs."""
     return {name: fact(record, name) for name in record["reply_keys"]}
+
+
+def reply_digest(record: Record) -> str:
+    """Tells this reply, or this generated problem, from another run's."""
+    text = record["response"] if "response" in record else f"{record.get('question')}\n{record.get('answer')}"
+    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:16]
 
 
 def own_fault(activity: str, error: Exception) -> str:

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from math import comb
+from statistics import stdev
 
-from mathgate.kinds.measures import ItemRate, Measure, Row, Rows, grouped
+from mathgate.kinds.measures import Amount, ItemRate, Measure, Row, Rows, grouped
 
 _USUAL_K = (*range(1, 11), 16, 32, 64, 100, 128, 256)
 
@@ -38,6 +39,12 @@ def _majority(rows: Rows) -> float:
     return 1 / (1 + sum(votes == right for votes in wrong.values()))
 
 
+def _spread(rows: Rows) -> float | None:
+    """The standard deviation of accuracy from one pass over the items to the next."""
+    passes = grouped(rows, lambda row: row["sample"]).values()
+    return stdev(_successes(cases) / len(cases) for cases in passes) if len(passes) > 1 else None
+
+
 def sampling_measures(repeats: int, gates: Iterable[str]) -> dict[str, Measure]:
     gated = {int(k) for gate in gates for k in re.findall(r"pass[@^](\d+)", gate)}
     if repeats == 1 and not gated:
@@ -47,6 +54,7 @@ def sampling_measures(repeats: int, gates: Iterable[str]) -> dict[str, Measure]:
         **{f"pass@{k}": pass_at(k) for k in sizes},
         **{f"pass^{k}": pass_all(k) for k in sizes},
         "majority": ItemRate(_majority),
+        "accuracy_spread": Amount(_spread),
     }
 
 

@@ -16,9 +16,21 @@ from mathgate.grading.judge.rubric import Ruling
 from mathgate.grading.verify import Verdict, verify
 from mathgate.kinds.asking import add_cost, request_for
 from mathgate.kinds.base import Case, I, Kind, Suite
+from mathgate.kinds.display import Display, solving_display
 from mathgate.kinds.facts import Record
 from mathgate.kinds.judging import consult, ruled
-from mathgate.kinds.measures import COMMON, Amount, Measure, Rows, Table, all_rows, first_rows_note, outcome_rate
+from mathgate.kinds.measures import (
+    COMMON,
+    Amount,
+    CaseId,
+    Formula,
+    Measure,
+    Rows,
+    Table,
+    all_rows,
+    first_rows_note,
+    outcome_rate,
+)
 from mathgate.kinds.sampling import assign_votes, sampling_measures
 from mathgate.specs.prompt import Completions, Example, Prompt
 from mathgate.specs.schema import Spec
@@ -134,6 +146,9 @@ class SolvingKind(Kind[S, I]):
         }
         return [(label, text) for label, text in texts.items() if text]
 
+    def display(self, record: Record) -> Display:
+        return solving_display(record)
+
     def measures(self, spec: S) -> Mapping[str, Measure]:
         return {
             "accuracy": outcome_rate("correct"),
@@ -154,11 +169,11 @@ class SolvingKind(Kind[S, I]):
         misses = [row for row in all_rows(rows) if row["outcome"] != "correct"]
         shown = [
             [
-                row["id"],
+                CaseId(row),
                 row["system"],
                 row["sample"],
                 row["outcome"],
-                clip(row.get("answer") or ""),
+                Formula(clip(row.get("answer") or "")),
                 clip(row["reason"], 240),
             ]
             for row in misses[:_MISSES_SHOWN]

@@ -11,7 +11,8 @@ from mathgate.grading.extract.boxes import last_box
 from mathgate.kinds.facts import fact
 from mathgate.kinds.measures import (
     Breakdowns,
-    Code,
+    CaseId,
+    Formula,
     Measure,
     Rate,
     Row,
@@ -146,7 +147,7 @@ def soundness_tables(spec: SoundnessSpec, rows: Mapping[str, Rows]) -> Iterator[
     by_model = [
         [system, len(cases), *(_mean(one, cases) for one in measures.values())] for system, cases in rows.items()
     ]
-    notes = ["Percentages. The table of metrics has their intervals."]
+    notes = ["The table of metrics has their intervals."]
     if spec.checks_steps:
         notes.append("pss is over the claims that could be checked, and pss_coverage is their share of all claims.")
     yield Table("By model", ["Model", "Problems", *measures], by_model, notes)
@@ -167,7 +168,7 @@ def soundness_tables(spec: SoundnessSpec, rows: Mapping[str, Rows]) -> Iterator[
 
 def _mean(measure: Measure, rows: Rows) -> str | None:
     scores = [score for row in rows if isinstance(measure, Rate) and (score := measure.score(row)) is not None]
-    return f"{100 * sum(scores) / len(scores):.2f}" if scores else None
+    return f"{100 * sum(scores) / len(scores):.2f}%" if scores else None
 
 
 def _reasoning(row: Row) -> str:
@@ -192,11 +193,11 @@ def _refuted_steps(rows: Mapping[str, Rows]) -> Iterator[Table]:
     refuted.sort(key=lambda row: row["outcome"] != "correct")
     cells = [
         [
-            row["id"],
+            CaseId(row),
             row["system"],
             _ANSWERS.get(row["outcome"], "wrong"),
             claim["step"] + 1,
-            Code(claim["text"]),
+            Formula(claim["text"]),
             claim["reason"],
         ]
         for row in refuted[:_QUOTED]

@@ -9,6 +9,7 @@ from mathgate.kinds.base import AnySuite
 from mathgate.kinds.measures import Rows
 from mathgate.reports.pairing import counterpart
 from mathgate.reports.stored import StoredReport
+from mathgate.reports.wording import counted
 from mathgate.specs.validation import located
 
 _CONDITIONS = (
@@ -29,6 +30,7 @@ class Baseline:
     suite: AnySuite
     rows: Mapping[str, Rows]
     """By system."""
+    report: StoredReport
 
     def caveats(self, suite: AnySuite) -> Iterator[str]:
         """What besides the system could explain a change."""
@@ -38,6 +40,8 @@ class Baseline:
         unlike += ["items"] if suite.items_sha256 != self.suite.items_sha256 else []
         if unlike:
             yield f"{suite.name}: the baseline differs in its {', '.join(unlike)}. Cases are paired by id all the same."
+        if overrides := sum(one["suite"] == suite.name for one in self.report.overrides):
+            yield f"{suite.name}: the baseline includes {counted(overrides, 'override')} by a reviewer."
 
 
 def read_baselines(suites: Sequence[AnySuite], ids: Mapping[str, set[str]]) -> dict[str, Baseline]:
@@ -53,7 +57,8 @@ def read_baselines(suites: Sequence[AnySuite], ids: Mapping[str, set[str]]) -> d
                 with located(path):
                     for system in suite.systems:
                         counterpart(suite.name, system, systems)
-                baselines[suite.name] = Baseline(next(one for one in stored.suites if one.name == suite.name), systems)
+                earlier = next(one for one in stored.suites if one.name == suite.name)
+                baselines[suite.name] = Baseline(earlier, systems, stored)
         if not any(suite.name in baselines for suite in users):
             raise MathgateError(
                 f"{path}: the baseline shares no case with this run. It has the suites {', '.join(rows) or '(none)'}, "

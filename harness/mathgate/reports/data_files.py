@@ -6,14 +6,16 @@ import re
 from typing import Any, TextIO
 
 from mathgate.files import Json
-from mathgate.kinds.facts import Record, Row
+from mathgate.kinds.facts import Record, Row, fact
 from mathgate.kinds.suite_data import suite_data
 from mathgate.reports.metrics import Metric, measured, split_by
 from mathgate.reports.pairing import Comparison
 from mathgate.reports.report import Report
 from mathgate.reports.results import Result
 from mathgate.reports.stored import REPORT_FORMAT
+from mathgate.reports.wording import without_nul
 
+_CASE_KEYS = ("suite", "id", "system", "sample", "outcome")
 _INTERNAL = ("reply_keys", "position", "format", "item")
 
 
@@ -35,11 +37,20 @@ def write_json(report: Report, file: TextIO) -> None:
                 "suite": d.suite,
                 "system": d.system,
                 "detail": d.detail,
+                "margin": d.margin,
                 "by_selection": d.by_selection,
             }
             for d in report.decisions
         ],
         "comparisons": [comparison_data(comparison) for comparison in report.comparisons],
+        "averages": [
+            {"system": one.system, "metric": one.headline, **(_metric_data(one.metric) or {})}
+            for one in report.scoreboard.averages.values()
+        ],
+        "overrides": [
+            {**{name: fact(row, name) for name in _CASE_KEYS}, "overridden": row["overridden"]}
+            for row in report.overridden
+        ],
         "provenance": {
             **report.provenance,
             "seed": seeds.pop() if len(seeds) == 1 else None,
@@ -107,14 +118,16 @@ def write_csv(report: Report, file: TextIO) -> None:
     columns = {name: None for record in report.ledger.records() for name in flat(record)}
     file.write("\ufeff")  # without it, Excel reads UTF-8 as Windows-1252
     writer = csv.writer(file)
-    writer.writerow(columns)
+    writer.writerow(map(inert, columns))
     for cells in map(flat, report.ledger.records()):
-        writer.writerow(_inert(cells.get(name)) for name in columns)
+        writer.writerow(inert(cells.get(name)) for name in columns)
 
 
-def _inert(value: Any) -> Any:
+def inert(value: Any) -> Any:
     """A cell that a spreadsheet will not run as a formula: a leading apostrophe marks it as text."""
     if isinstance(value, dict | list):
         value = json.dumps(value, ensure_ascii=False)
-    is_formula = isinstance(value, str) and re.match(r"[\t\r\n]|\s*[=+\-@＝＋－＠]", value)
-    return f"'{value}" if is_formula else value
+    if not isinstance(value, str):
+        return value
+    text = without_nul(value)
+    return f"'{text}" if re.match(r"[\t\r\n]|\s*[=+\-@＝＋－＠]", text) else text

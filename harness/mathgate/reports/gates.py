@@ -8,7 +8,8 @@ from mathgate.kinds.base import AnySuite
 from mathgate.kinds.measures import UNGRADED, Amount, Rows
 from mathgate.kinds.records import labels_of
 from mathgate.reports.gate_syntax import DROP, NO_REGRESSION, Gate, parse_gate
-from mathgate.reports.metrics import L, amount, measured, percent, split_by
+from mathgate.reports.gate_wording import Notation, notation_for
+from mathgate.reports.metrics import L, measured, split_by
 from mathgate.reports.pairing import change_of, differences, drop_chance, paired
 from mathgate.reports.results import Result
 from mathgate.reports.statistics import holm
@@ -37,6 +38,14 @@ class Decision:
     status_so_far: str
     """What the cases that were run would give, were they the whole suite."""
     by_selection: bool = False
+    requirement: str = ""
+    """The gate, with its bound in the notation of `detail`."""
+    margin: str = ""
+    """By how much it was missed."""
+
+    @property
+    def finding(self) -> str:
+        return f"{self.detail}, {self.margin}" if self.margin else self.detail
 
     def is_about(self, result: Result) -> bool:
         return (self.suite, self.system) == (result.suite.name, result.system)
@@ -131,18 +140,13 @@ def _decision(result: Result, gate: Gate, readings: list[_Reading]) -> Decision:
     statuses = [_status(gate, reading) for reading in readings]
     status = next(status for status in ("missed", "undecided", "met") if status in statuses)
     telling = [reading for reading, own in zip(readings, statuses, strict=True) if own == status]
-    if status == "met" and len(readings) > 1:
-        detail = f"met by each of {len(readings)}"
-    else:
-        detail = "; ".join(_worded(gate, result, reading) for reading in telling[:_GROUPS_NAMED])
-        detail += f"; and {len(telling) - _GROUPS_NAMED} more" if telling[_GROUPS_NAMED:] else ""
-    decision = Decision(result.suite.name, result.system, gate, status, detail, status)
+    decision = _worded_decision(result, gate, status, telling)
     if len(result.rows) < result.size:
         decision.status = "undecided"
         is_only_unseen = status != "undecided" or not any(_has_doubt(gate, result, reading) for reading in telling)
         decision.by_selection = len(result.rows) == result.planned and is_only_unseen
         how = "the selection covers" if len(result.rows) == result.planned else "the run stopped after"
-        decision.detail = f"{how} {len(result.rows)} of {result.size} cases, on which it is {status}: {detail}"
+        decision.detail = f"{how} {len(result.rows)} of {result.size} cases, on which it is {status}: {decision.detail}"
     return decision
 
 
@@ -152,11 +156,24 @@ def _has_doubt(gate: Gate, result: Result, reading: _Reading) -> bool:
     return not result.suite.spec.shard and (bool(reading.figures) or lacks_baseline)
 
 
-def _worded(gate: Gate, result: Result, reading: _Reading) -> str:
+def _worded_decision(result: Result, gate: Gate, status: str, telling: list[_Reading]) -> Decision:
+    """`telling` are the groups that gave the gate its status."""
+    is_rate = gate.metric != NO_REGRESSION and not isinstance(result.measures.get(gate.metric), Amount)
+    notation = notation_for(gate, [figure for reading in telling for figure in reading.figures], is_rate=is_rate)
+    if status == "met" and len(telling) > 1:
+        detail = f"met by each of {len(telling)}"
+    else:
+        detail = "; ".join(_worded(notation, reading) for reading in telling[:_GROUPS_NAMED])
+        detail += f"; and {len(telling) - _GROUPS_NAMED} more" if telling[_GROUPS_NAMED:] else ""
+    margin = notation.margin([reading.figures for reading in telling]) if status == "missed" else ""
+    return Decision(result.suite.name, result.system, gate, status, detail, status, False, notation.requirement, margin)
+
+
+def _worded(notation: Notation, reading: _Reading) -> str:
+    gate = notation.gate
     label = f"{reading.group}: " if reading.group else ""
     if not reading.figures:
         return label + reading.remark
-    is_plain = gate.metric == NO_REGRESSION or isinstance(result.measures.get(gate.metric), Amount)
-    figures = " to ".join(dict.fromkeys(map(amount if is_plain else percent, sorted(reading.figures))))
+    figures = " to ".join(dict.fromkeys(map(notation, sorted(reading.figures))))
     name = "p =" if gate.metric == NO_REGRESSION else f"{gate.metric}.{gate.end} is".replace(".value", "")
     return f"{label}{name} {figures}" + (f" ({reading.remark})" if reading.remark else "")

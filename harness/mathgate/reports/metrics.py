@@ -20,10 +20,16 @@ class Metric:
     """With `low`, a 95% interval. A metric has one exactly when it is a rate, or a difference of rates."""
     is_difference: bool = False
 
+    @property
+    def ends(self) -> tuple[float, float]:
+        return (self.value, self.value) if self.low is None or self.high is None else (self.low, self.high)
+
+    @property
+    def interval(self) -> str:
+        return " to ".join(map(percent, self.ends))
+
     def __str__(self) -> str:
-        if self.low is None or self.high is None:
-            return amount(self.value)
-        return f"{percent(self.value)} ({percent(self.low)} to {percent(self.high)})"
+        return amount(self.value) if self.low is None else f"{percent(self.value)} ({self.interval})"
 
 
 def percent(rate: float) -> str:

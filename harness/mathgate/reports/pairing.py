@@ -32,6 +32,14 @@ class Comparison:
     adjusted_p_value: float = 1.0
     detectable_drop: float | None = None
 
+    @property
+    def change(self) -> str:
+        """In points, since a difference written as a percentage could be taken for a relative one."""
+        if self.difference is None:
+            return "no case is graded in both"
+        value, low, high = (f"{figure * 100:+.1f}" for figure in (self.difference.value, *self.difference.ends))
+        return f"{value} points ({low} to {high})"
+
 
 def paired(before: Rows, after: Rows) -> list[Pair]:
     earlier = {(row["id"], row["sample"]): row for row in before}

@@ -1,20 +1,24 @@
 """Everything that is known of a run, from which each format is written."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import combinations
 
 from mathgate.files import Json
 from mathgate.kinds.base import AnySuite
-from mathgate.kinds.measures import Rows, grouped
+from mathgate.kinds.measures import Row, Rows, grouped
 from mathgate.reports import provenance
 from mathgate.reports.baseline import Baseline
 from mathgate.reports.gates import Decision, decide_gates
 from mathgate.reports.ledger import Ledger
 from mathgate.reports.pairing import Comparison, compare, counterpart
 from mathgate.reports.results import Result
+from mathgate.reports.scoreboard import Scoreboard, scoreboard_of
 from mathgate.reports.statistics import holm
 from mathgate.reports.verdict import RunVerdict, verdict_of
+from mathgate.reports.wording import counted
 
 Planned = Mapping[tuple[str, str], int]
 """The number of selected cases, by suite and system."""
@@ -30,6 +34,7 @@ class Report:
     provenance: Json
     notes: list[str] = field(default_factory=list)
     """What a reader must know beside the verdict."""
+    baselines: Mapping[str, Baseline] = field(default_factory=dict)
 
     @property
     def suites(self) -> list[AnySuite]:
@@ -39,8 +44,34 @@ class Report:
     def name(self) -> str:
         return name_of(self.suites)
 
+    @cached_property
+    def scoreboard(self) -> Scoreboard:
+        return scoreboard_of(self.results)
+
+    @cached_property
+    def overridden(self) -> list[Row]:
+        return [row for result in self.results for row in result.rows if "overridden" in row]
+
+    @property
+    def decisions_by_urgency(self) -> list[Decision]:
+        return sorted(self.decisions, key=lambda decision: ("missed", "undecided", "met").index(decision.status))
+
+    @property
+    def comparisons_by_urgency(self) -> list[Comparison]:
+        """Those with the baseline first, and of each sort the surest change first."""
+        return sorted(self.comparisons, key=lambda comparison: (not comparison.is_baseline, comparison.p_value))
+
+    @property
+    def reasons(self) -> list[str]:
+        """The verdict's reasons, less those that a list of the gates tells better."""
+        gates = {f"the gate {decision.gate.text}" for decision in self.decisions}
+        return [reason for reason in self.verdict.reasons if not any(gate in reason for gate in gates)]
+
+    def results_of(self, suite: AnySuite) -> list[Result]:
+        return [result for result in self.results if result.suite is suite and result.rows]
+
     def rows(self, suite: AnySuite) -> dict[str, Rows]:
-        return {result.system: result.rows for result in self.results if result.suite is suite and result.rows}
+        return {result.system: result.rows for result in self.results_of(suite)}
 
 
 def name_of(suites: Sequence[AnySuite]) -> str:
@@ -70,14 +101,23 @@ def build_report(
     decisions = decide_gates(results)
     verdict = verdict_of(results, decisions, stopped=len(ledger) < sum(planned.values()))
     facts = {**provenance.environment(), **history, "finished": provenance.now()}
-    report = Report(ledger, results, decisions, comparisons, verdict, facts, list(notes))
-    for suite in report.suites:
-        report.notes += [f"{suite.name}: {caveat}" for caveat in suite.kind.caveats(suite, report.rows(suite))]
-        if suite.name in baselines:
-            report.notes += baselines[suite.name].caveats(suite)
-        elif suite.spec.baseline:
-            report.notes.append(f"{suite.name}: the baseline has none of its cases, so nothing was compared.")
+    report = Report(ledger, results, decisions, comparisons, verdict, facts, list(notes), baselines)
+    report.notes += _caveats(report)
     return report
+
+
+def _caveats(report: Report) -> Iterator[str]:
+    if overridden := report.overridden:
+        changes = Counter(f"{row['overridden']['outcome']} to {row['outcome']}" for row in overridden)
+        tally = ", ".join(f"{count} from {change}" for change, count in changes.items())
+        yield f"Scores and gates include {counted(len(overridden), 'override')} by a reviewer: {tally}."
+    yield from report.scoreboard.order_warnings()
+    for suite in report.suites:
+        yield from (f"{suite.name}: {caveat}" for caveat in suite.kind.caveats(suite, report.rows(suite)))
+        if suite.name in report.baselines:
+            yield from report.baselines[suite.name].caveats(suite)
+        elif suite.spec.baseline:
+            yield f"{suite.name}: the baseline has none of its cases, so nothing was compared."
 
 
 def adjust(comparisons: Sequence[Comparison]) -> None:

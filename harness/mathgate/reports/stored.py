@@ -1,6 +1,7 @@
 """Opens the reports of an earlier run."""
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import cast
@@ -13,6 +14,7 @@ from mathgate.kinds.records import row_of
 from mathgate.kinds.suite_data import suite_from
 
 REPORT_FORMAT = 1
+_STAMP = re.compile(r"-\d{8}T\d{6}Z$")
 _RECORD_KEYS = {"suite", "id", "system", "sample", "outcome"}
 RowsBySuite = dict[str, dict[str, list[Row]]]
 """By suite, then by system."""
@@ -31,11 +33,17 @@ class StoredReport:
                     "Upgrade mathgate."
                 )
             self.suites: list[AnySuite] = [suite_from(data) for data in self.data["provenance"]["specs"]]
+            self.finished = str(self.data["provenance"]["finished"])
+            self.overrides: list[Json] = self.data.get("overrides", [])
         except (ValueError, LookupError, TypeError, RecursionError) as error:
             raise MathgateError(
                 f"{self.path}: is not a whole mathgate report ({type(error).__name__}: {clip(str(error))}). "
                 "Give the .json file that a run wrote."
             ) from None
+
+    @property
+    def has_records(self) -> bool:
+        return self.path.with_suffix(".jsonl").is_file()
 
     def records(self) -> Iterator[Record]:
         path = self.path.with_suffix(".jsonl")
@@ -55,7 +63,7 @@ class StoredReport:
         """From the records, or from the JSON report alone when it has been copied without them."""
         kinds = {suite.name: suite.kind for suite in self.suites}
         rows: RowsBySuite = {}
-        for record in self.records() if self.path.with_suffix(".jsonl").is_file() else self._outcomes():
+        for record in self.records() if self.has_records else self._outcomes():
             row = row_of(record, kinds[record["suite"]])
             rows.setdefault(row["suite"], {}).setdefault(row["system"], []).append(row)
         return rows
@@ -65,6 +73,35 @@ class StoredReport:
             for item_id, sample, outcome, *more in result["cases"]:
                 case = {"id": item_id, "sample": sample, "outcome": outcome, "reason": "", **dict(*more)}
                 yield cast(Record, {"suite": result["suite"], "system": result["system"], **case})
+
+
+class RecordFinder:
+    """The records of one suite of a stored run, each read from the disk when it is wanted."""
+
+    def __init__(self, report: StoredReport, suite: str) -> None:
+        self._file = report.path.with_suffix(".jsonl").open("rb")
+        self._offsets: dict[tuple[str, str, int], int] = {}
+        offset = 0
+        for line in self._file:
+            record = json.loads(line) if line.strip() else None
+            if record and record["suite"] == suite:
+                self._offsets[record["system"], record["id"], record["sample"]] = offset
+            offset += len(line)
+
+    def find(self, system: str, item_id: str, sample: int) -> Record | None:
+        if (offset := self._offsets.get((system, item_id, sample))) is None:
+            return None
+        self._file.seek(offset)
+        return cast(Record, json.loads(self._file.readline()))
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def reports_in(folder: Path) -> list[StoredReport]:
+    """Those beneath a folder, oldest first, without its other JSON files."""
+    paths = [path for path in folder.rglob("*.json") if path.with_suffix(".jsonl").exists() or _STAMP.search(path.stem)]
+    return sorted(map(StoredReport, sorted(paths)), key=lambda report: report.finished)
 
 
 def _record(where: str, line: bytes, suites: set[str]) -> Record:

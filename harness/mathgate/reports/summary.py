@@ -1,38 +1,79 @@
-"""A report in a few lines, for the terminal."""
+"""A report on one screen, for the terminal."""
 
+import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from mathgate.reports.metrics import amount
+from mathgate.reports.gate_syntax import DEFAULT_ALPHA
+from mathgate.reports.gates import Decision
+from mathgate.reports.metrics import amount, percent
 from mathgate.reports.pairing import Comparison
 from mathgate.reports.report import Report
+from mathgate.reports.results import Result
+from mathgate.reports.scoreboard import SPREAD
+from mathgate.reports.scoreboard_formats import terminal_lines
 from mathgate.reports.tables import against, comparison_notes, tally
+from mathgate.reports.wording import counted
 
 Line = tuple[str, str | None]
 """Text and its colour."""
 _COLOURS = {"met": "green", "missed": "red", "undecided": "yellow", 0: "green", 1: "red", 10: "yellow"}
+_USAGE = {
+    "reasoning_tokens": "{} reasoning tokens",
+    "cached_tokens": "{} cached tokens",
+    "tokens_per_second": "{} tokens a second",
+    "cost": "cost {}",
+}
+_FEW = 4
+"""With more results or comparisons than this, the table speaks for those that need no attention."""
 
 
 def summary_lines(report: Report, paths: Sequence[Path]) -> Iterator[Line]:
     yield from figure_lines(report)
     yield str(report.verdict), _COLOURS[report.verdict.exit_code]
+    if command := report.provenance.get("command"):
+        yield f"{'Repeat:':9}{command}", None
     for index, path in enumerate(paths):
         yield f"{'' if index else 'Reports:':9}{path}", None
 
 
 def figure_lines(report: Report) -> Iterator[Line]:
-    for result in (result for result in report.results if result.rows):
-        headline = result.suite.kind.headline
-        cost = f"; cost {amount(result.metrics['cost'].value)}" if "cost" in result.metrics else ""
-        yield f"{result.label}: {headline} {result.metrics[headline]}; {tally(result)}{cost}", None
-        for decision in report.decisions:
-            if decision.is_about(result):
-                yield f"  gate {decision.gate.text}: {decision.status}; {decision.detail}", _COLOURS[decision.status]
-    yield from ((comparison_line(comparison), None) for comparison in report.comparisons)
+    results = [result for result in report.results if result.rows]
+    for result in results:
+        decisions = [decision for decision in report.decisions if decision.is_about(result)]
+        if len(results) <= _FEW or _needs_attention(result, decisions):
+            yield _result_line(result), None
+            yield from ((f"  gate {d.gate.text}: {d.status}; {d.finding}", _COLOURS[d.status]) for d in decisions)
+    yield from _comparison_lines(report.comparisons)
     yield from ((note, "yellow") for note in report.notes)
+    if len(results) > 1:
+        table = terminal_lines(report.scoreboard, shutil.get_terminal_size().columns)
+        yield from ((line, None) for line in ("", *table, ""))
+
+
+def _needs_attention(result: Result, decisions: list[Decision]) -> bool:
+    return any(decision.status != "met" for decision in decisions) or result.counts["error"] > 0
+
+
+def _result_line(result: Result) -> str:
+    metrics, headline = result.metrics, result.suite.kind.headline
+    parts = [f"{result.label}: {headline} {metrics[headline]}", tally(result)]
+    if SPREAD in metrics:
+        parts.append(f"SD {percent(metrics[SPREAD].value)} over repeats")
+    parts += [text.format(amount(metrics[name].value)) for name, text in _USAGE.items() if name in metrics]
+    return "; ".join(parts)
+
+
+def _comparison_lines(comparisons: list[Comparison]) -> Iterator[Line]:
+    shown = comparisons
+    if len(comparisons) > _FEW:
+        shown = [one for one in comparisons if one.is_baseline and one.adjusted_p_value < DEFAULT_ALPHA]
+    yield from ((comparison_line(one), None) for one in shown)
+    if rest := len(comparisons) - len(shown):
+        yield f"The reports have {counted(rest, 'more comparison' if shown else 'paired comparison')}.", None
 
 
 def comparison_line(one: Comparison) -> str:
-    change = f"change {one.difference}, {len(one.broke)} broke, {len(one.fixed)} fixed, p = {one.adjusted_p_value:.3g}"
+    change = f"change {one.change}, {len(one.broke)} broke, {len(one.fixed)} fixed, p = {one.adjusted_p_value:.3g}"
     figures = f"{change} (two-sided, {one.test})." if one.difference else "no case is graded in both."
     return f"{one.suite}, {one.system} against {against(one)}: {figures} {' '.join(comparison_notes(one))}"

@@ -2,34 +2,20 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from mathgate.errors import clip
 from mathgate.kinds.base import AnySuite
-from mathgate.kinds.measures import Code, Table, first_rows_note
+from mathgate.kinds.measures import CaseId, Code, Row, Table, first_rows_note
 from mathgate.reports.metrics import measured, percent, split_by
-from mathgate.reports.pairing import Comparison
+from mathgate.reports.pairing import Comparison, Pair
 from mathgate.reports.report import Report
 from mathgate.reports.results import Result
+from mathgate.reports.scoreboard import SPREAD
+from mathgate.reports.wording import plain_name
 
-_CHANGES_SHOWN = 50
-_MOST_GROUPS = 100  # as many as the HTML report shows of any table
-
-
-def gates_table(report: Report) -> Table:
-    rows = [[d.suite, d.system, Code(d.gate.text), d.status, d.detail] for d in report.decisions]
-    return Table("Gates", ["Suite", "System", "Gate", "Status", "Detail"], rows)
-
-
-def overview_tables(report: Report) -> Iterator[Table]:
-    if report.decisions:
-        yield gates_table(report)
-    scores = [
-        [r.suite.name, r.system, r.suite.kind.headline, r.metrics.get(r.suite.kind.headline), len(r.rows), tally(r)]
-        for r in report.results
-    ]
-    note = "Every case asked is in the denominator. Intervals are 95%, and treat the cases of one problem as a cluster."
-    yield Table("Scores", ["Suite", "System", "Metric", "Score", "Cases", "Outcomes"], scores, [note])
-    yield from comparison_tables(report.comparisons)
+_MOST_GROUPS = 100
+PAIRING_NOTE = "Cases are paired. p is two-sided, and corrected by Holm's method for all of the run's comparisons."
 
 
 def tally(result: Result) -> str:
@@ -51,35 +37,48 @@ def comparison_notes(one: Comparison) -> Iterator[str]:
         yield f"These cases would show a drop of about {one.detectable_drop * 100:.1f} points four times in five."
 
 
-def comparison_tables(comparisons: Sequence[Comparison]) -> Iterator[Table]:
-    if not comparisons:
-        return
+def comparisons_table(comparisons: Sequence[Comparison]) -> Table:
     rows = [
-        [c.suite, c.system, against(c), c.difference, len(c.broke), len(c.fixed), f"{c.adjusted_p_value:.3g}", c.test]
+        [c.suite, c.system, against(c), c.change, len(c.broke), len(c.fixed), f"{c.adjusted_p_value:.3g}"]
         for c in comparisons
     ]
-    notes = [f"{c.suite}, {c.system} against {against(c)}: {' '.join(comparison_notes(c))}" for c in comparisons]
-    notes.append("Cases are paired. p is two-sided, and corrected by Holm's method for the comparisons in this table.")
-    yield Table("Comparisons", ["Suite", "System", "Against", "Change", "Broke", "Fixed", "p", "Test"], rows, notes)
-    for one in comparisons:
-        changes = [
-            [new["id"], new["sample"], old["outcome"], new["outcome"], clip(new["reason"], 200)]
-            for old, new in one.broke + one.fixed
+    return Table("Comparisons", ["Suite", "Model", "Against", "Change", "Broke", "Fixed", "p"], rows)
+
+
+def changes_table(name: str, pairs: Sequence[Pair]) -> Table:
+    rows = [[CaseId(new), new["sample"], _verdict(old), _verdict(new), clip(new["reason"], 200)] for old, new in pairs]
+    return Table(name, [name.capitalize(), "Sample", "Before", "Now", "Reason"], rows)
+
+
+def _verdict(row: Row) -> str:
+    answer = clip(row.get("answer") or "", 60).replace("`", "")
+    return f"{row['outcome']}: `{answer}`" if answer else row["outcome"]
+
+
+def disclosure_tables(report: Report) -> Iterator[Table]:
+    """Where people, and not the grader, shaped the scores."""
+    if overridden := report.overridden:
+        rows = [
+            [CaseId(row), row["suite"], row["system"], row["sample"], was["outcome"], row["outcome"], was["note"]]
+            for row in overridden
+            for was in [row["overridden"]]
         ]
-        if one.is_baseline and changes:
-            more = first_rows_note(_CHANGES_SHOWN, len(changes), "; `mathgate compare` lists them all")
-            title = f"What changed for {one.suite} on {one.system}"
-            headers = ["Id", "Sample", "Before", "Now", "Reason"]
-            yield Table(title, headers, changes[:_CHANGES_SHOWN], more)
+        headers = ["Id", "Suite", "Model", "Sample", "Graded", "Overridden to", "The reviewer's note"]
+        yield Table(f"Verdicts that a reviewer overrode ({len(rows)})", headers, rows)
+
+
+def outcomes_table(report: Report, suite: AnySuite) -> Table:
+    rows = [[result.system, len(result.rows), *result.counts.values()] for result in report.results_of(suite)]
+    return Table("Outcomes", ["Model", "Cases", *map(plain_name, suite.kind.outcomes)], rows)
 
 
 def suite_tables(report: Report, suite: AnySuite) -> Iterator[Table]:
-    results = [result for result in report.results if result.suite is suite and result.rows]
+    results = report.results_of(suite)
     if not results:
         return
     names = [name for name in results[0].measures if any(name in result.metrics for result in results)]
-    rows = [[name, *(result.metrics.get(name) for result in results)] for name in names]
-    yield Table("Metrics", ["Metric", *(result.system for result in results)], rows)
+    rows = [[plain_name(name), Code(name), *(_figure(result, name) for result in results)] for name in names]
+    yield Table("All metrics", ["Metric", "Name in gates", *(result.system for result in results)], rows)
     for by, metrics in suite.breakdowns.items():
         table = _breakdown(by, metrics, results)
         if table.rows or by in suite.spec.breakdown:
@@ -87,31 +86,45 @@ def suite_tables(report: Report, suite: AnySuite) -> Iterator[Table]:
     yield from suite.kind.tables(suite, report.rows(suite))
 
 
+def _figure(result: Result, name: str) -> object:
+    metric = result.metrics.get(name)
+    return percent(metric.value) if metric and name == SPREAD else metric
+
+
 def _breakdown(by: str, metrics: Sequence[str], results: list[Result]) -> Table:
-    rows = [
-        [value, result.system, len(cases), *(measured(result.measures[name], cases) for name in metrics)]
-        for result in results
-        for value, cases in split_by(result.rows, by).items()
-    ]
-    rows.sort(key=lambda row: str(row[0]))
+    """The worst group comes first, by the lowest that any model has of the first metric."""
+    groups: dict[str, list[list[Any]]] = {}
+    for result in results:
+        for value, cases in split_by(result.rows, by).items():
+            figures = [measured(result.measures[name], cases) for name in metrics]
+            groups.setdefault(value, []).append([value, result.system, len(cases), *figures])
+
+    def badness(value: str) -> tuple[float, str]:
+        return min((row[3].value for row in groups[value] if row[3]), default=1), value
+
+    rows = [row for value in sorted(groups, key=badness) for row in groups[value]]
     notes = first_rows_note(_MOST_GROUPS, len(rows), " rows; the JSON report has them all")
     if not rows:
         notes = [f"No item has {by!r}. Its fields are: {', '.join(results[0].rows[0]['fields']) or 'none'}."]
     name = by.replace("_", " ")
-    return Table(f"By {name}", [name.capitalize(), "System", "Cases", *metrics], rows[:_MOST_GROUPS], notes)
+    headers = [name.capitalize(), "Model", "Cases", *map(plain_name, metrics)]
+    return Table(f"By {name}, worst first", headers, rows[:_MOST_GROUPS], notes)
 
 
 def provenance_table(report: Report) -> Table:
     facts = {**report.provenance, "versions": ", ".join(map(" ".join, report.provenance["versions"].items()))}
-    rows = [[name, ", ".join(value) if isinstance(value, list) else value] for name, value in facts.items() if value]
+    rows: list[list[str]] = [
+        [plain_name(name), value if isinstance(value, str) else _as_code(value)]
+        for name, value in facts.items()
+        if value and name != "command"
+    ]
     for suite in report.suites:
         rows.append([f"{suite.name}: spec", f"{suite.path}, SHA-256 {suite.spec_sha256}"])
-        settings = {"seed": suite.spec.seed, **suite.spec.given()}
-        rows.append([f"{suite.name}: settings", Code(json.dumps(settings, ensure_ascii=False, sort_keys=True))])
+        if suite.gates:
+            rows.append([f"{suite.name}: gates as written", Code("; ".join(suite.gates))])
+        rows.append([f"{suite.name}: settings", _as_code({"seed": suite.spec.seed, **suite.spec.given()})])
     return Table("Provenance", ["Fact", "Value"], rows)
 
 
-def cell_text(value: object, table: Table) -> str:
-    if value is None:
-        return "–"
-    return percent(value) if table.heat and isinstance(value, float) else str(value)
+def _as_code(value: object) -> Code:
+    return Code(json.dumps(value, ensure_ascii=False, sort_keys=True))

@@ -1,6 +1,6 @@
 """Writes new reports from records, with nothing asked."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,12 @@ Written = tuple[Report, list[Path]]
 
 
 def written_again(
-    suites: list[AnySuite], records: Iterable[Record], planned: Planned, history: Json, options: Mapping[str, Any]
+    suites: list[AnySuite],
+    records: Iterable[Record],
+    planned: Planned,
+    history: Json,
+    options: Mapping[str, Any],
+    notes: Sequence[str] = (),
 ) -> Written:
     for suite in suites:
         suite.spec = suite.spec.model_copy(update={"report_dir": "reports", **options})
@@ -29,5 +34,5 @@ def written_again(
         for record in records:
             ledger.add(record)
         ids = {suite.name: {row["id"] for row in ledger.rows(suite.name)} for suite in suites}
-        report = build_report(ledger, planned, read_baselines(suites, ids), history)
+        report = build_report(ledger, planned, read_baselines(suites, ids), history, notes)
         return report, write_reports(report, report_dir)

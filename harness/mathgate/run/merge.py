@@ -1,6 +1,5 @@
 """Joins the shards of a run."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -9,19 +8,15 @@ from typing import Any
 from mathgate.errors import MathgateError
 from mathgate.files import Json
 from mathgate.kinds.base import AnySuite
-from mathgate.reports.stored import StoredReport
+from mathgate.reports.stored import StoredReport, reports_in
 from mathgate.run.again import Written, written_again
 from mathgate.run.plan import INCIDENTAL_SETTINGS
 from mathgate.specs.trust import URL_SETTINGS
 
-_STAMP = re.compile(r"-\d{8}T\d{6}Z$")
-
 
 def shards_in(folder: Path) -> list[StoredReport]:
     """Without other files, whole runs, and a shard's unfinished report where it was then resumed."""
-    paths = [path for path in folder.rglob("*.json") if path.with_suffix(".jsonl").exists() or _STAMP.search(path.stem)]
-    reports = sorted(map(StoredReport, sorted(paths)), key=lambda report: report.data["provenance"]["finished"])
-    shards = [report for report in reports if report.suites[0].spec.shard]
+    shards = [report for report in reports_in(folder) if report.suites[0].spec.shard]
     latest = {report.suites[0].spec.shard: report for report in shards}
     if not shards:
         raise MathgateError(f"{folder}: holds no .json report of a shard. Name reports made with --mg-shard.")

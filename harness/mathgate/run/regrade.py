@@ -5,17 +5,24 @@ from pathlib import Path
 from typing import Any
 
 from mathgate.errors import MathgateError
+from mathgate.files import sha256_of
 from mathgate.kinds.base import AnySuite, Case
 from mathgate.kinds.facts import Record
 from mathgate.kinds.records import record_of, reply_in
 from mathgate.reports.stored import StoredReport
 from mathgate.run.again import Written, written_again
+from mathgate.run.overrides import Overrides
 from mathgate.run.suites import load_suite
 from mathgate.specs.settings import Settings
 from mathgate.specs.validation import located
 
+_KEPT_HISTORY = ("started", "command", "servers")
+"""How the replies were made, which grading them again does not change."""
 
-def regrade(stored: StoredReport, spec_paths: Sequence[Path], options: Mapping[str, Any]) -> Written:
+
+def regrade(
+    stored: StoredReport, spec_paths: Sequence[Path], options: Mapping[str, Any], overrides: Path | None = None
+) -> Written:
     """With `spec_paths`, the golds, marking and gates are those of the specs as they are now."""
     suites = {suite.name: suite for suite in stored.suites}
     current: dict[tuple[str, str], Any] = {}
@@ -39,8 +46,15 @@ def regrade(stored: StoredReport, spec_paths: Sequence[Path], options: Mapping[s
         return record_of(case, reply)
 
     planned = {(result["suite"], result["system"]): result["planned"] for result in stored.data["results"]}
-    history = {"started": stored.data["provenance"]["started"], "regraded_from": stored.path.name}
-    return written_again(list(suites.values()), map(regraded, stored.records()), planned, history, options)
+    history = {name: value for name, value in stored.data["provenance"].items() if name in _KEPT_HISTORY}
+    history["regraded_from"] = stored.path.name
+    records, notes = map(regraded, stored.records()), []
+    if overrides:
+        records = map(Overrides(overrides, stored).applied, records)
+        history["overrides"] = f"{overrides.name}, SHA-256 {sha256_of(overrides)}"
+    elif stored.overrides:
+        notes.append("The earlier report's overrides are not applied. To keep them, add --overrides FILE again.")
+    return written_again(list(suites.values()), records, planned, history, options, notes)
 
 
 def _revise(path: Path, suites: dict[str, AnySuite]) -> dict[tuple[str, str], Any]:

@@ -11,7 +11,8 @@ from mathgate.grading.audit import audit
 from mathgate.grading.verify import verify
 from mathgate.kinds.asking import request_for
 from mathgate.kinds.base import Case, Kind, Suite
-from mathgate.kinds.facts import Record
+from mathgate.kinds.display import Display, Passage, Standing, written
+from mathgate.kinds.facts import Record, Row
 from mathgate.kinds.generation import tables
 from mathgate.kinds.generation.measures import MEASURES, text_of
 from mathgate.kinds.generation.schema import GenerationItem, GenerationSpec, Wish
@@ -28,7 +29,14 @@ from mathgate.systems.smoke.server import SmokeServer
 BUILT_IN = "built-in"
 GenerationCase = Case[GenerationSpec, GenerationItem]
 GenerationSuite = Suite[GenerationSpec]
-_CELL_METRICS = ("verified_yield", "yield_without_templates", "distinct_verified", "infrastructure_rate", "latency_p95")
+_CELL_METRICS = (
+    "unrefuted_yield",
+    "verified_yield",
+    "yield_without_templates",
+    "distinct_verified",
+    "infrastructure_rate",
+    "latency_p95",
+)
 _OPINIONS = {"equal": "agrees", "different": "disagrees", "unresolved": "unresolved"}
 
 
@@ -145,6 +153,36 @@ class GenerationKind(Kind[GenerationSpec, GenerationItem]):
         audited = f"{record['audit']}. {record['audit_reason']}" if "audit" in record else None
         texts = {"question": record.get("question"), "answer": record.get("answer"), "audit": audited}
         return [(label, text) for label, text in texts.items() if text]
+
+    def display(self, record: Record) -> Display:
+        item = record["item"]
+        unit = item.get("metadata", {}).get("unit") or item.get("topic", "")
+        asked = (f"{name.replace('_', ' ')}: {item[name]}" for name in ("topic", *self.facets) if name in item)
+        problem = [
+            Passage("Request", ", ".join(asked), "verbatim"),
+            Passage("Source problem", item.get("source_problem_text") or ""),
+        ]
+        audited = f"{record['audit'].capitalize()}. {record['audit_reason']}" if "audit" in record else ""
+        gates = (f"{gate}: {status}" for gate, status in record.get("gates", {}).items())
+        reply = [
+            Passage("Question", record.get("question", "")),
+            Passage("Its answer", record.get("answer") or "", "formula"),
+            Passage("Audit", audited, "sentence"),
+            Passage("Right answer", record.get("right_answer") or "", "formula"),
+            Passage("The solver's answer", record.get("solver_answer") or "", "formula"),
+            Passage("The server's gates", "\n".join(gates), "verbatim", is_folded=True),
+        ]
+        facets = {"unit": unit, "audit": record.get("audit", "")}
+        return Display(written(problem), written(reply), facets=facets)
+
+    def standing(self, case: Record | Row) -> Standing:
+        """The audit outranks the server's opinion of itself."""
+        if case.get("audit") == "refuted" and case["outcome"] in ("verified", "warning"):
+            return Standing("refuted", "bad")
+        return Standing("warning", "unsure") if case["outcome"] == "warning" else super().standing(case)
+
+    def reviewable(self, record: Record) -> list[str]:
+        return ["verified", "warning", "rejected"] if "question" in record else []
 
     def measures(self, spec: GenerationSpec) -> Mapping[str, Measure]:
         return MEASURES

@@ -15,6 +15,10 @@ def is_verified(row: Row) -> bool:
     return bool(row["outcome"] == "verified")
 
 
+def is_unrefuted(row: Row) -> bool:
+    return is_verified(row) and row.get("audit") != "refuted"
+
+
 def is_outage(row: Row) -> bool:
     return bool(row["outcome"] == "error" or row.get("cause_class") == INFRASTRUCTURE)
 
@@ -55,6 +59,7 @@ def _objective_code(row: Row) -> str | None:
 
 MEASURES: dict[str, Measure] = {
     "verified_yield": outcome_rate("verified"),
+    "unrefuted_yield": Rate(is_unrefuted),
     "yield_without_templates": Rate(
         lambda row: is_verified(row) and not row.get("template") and not row.get("guard_replaced")
     ),

@@ -3,14 +3,14 @@
 import shlex
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from statistics import median
+from statistics import fmean, median
 
 from mathgate.errors import clip
 from mathgate.kinds.base import Suite
-from mathgate.kinds.generation.measures import RAN, distinct_verified, is_outage, is_verified, text_of
+from mathgate.kinds.generation.measures import RAN, distinct_verified, is_outage, is_unrefuted, is_verified, text_of
 from mathgate.kinds.generation.schema import GenerationSpec
 from mathgate.kinds.generation.stream import INFRASTRUCTURE
-from mathgate.kinds.measures import Code, Row, Rows, Table, all_rows, grouped
+from mathgate.kinds.measures import CaseId, Code, Formula, Prose, Row, Rows, Table, all_rows, grouped
 from mathgate.specs.settings import split_name
 from mathgate.systems.endpoint import GATES
 
@@ -90,9 +90,13 @@ def _heat_map(system: str, cases: Rows) -> Table:
         return counts["passed"] / ran if ran else None
 
     units = grouped(cases, lambda row: f"{row['fields']['unit']} {row['fields'].get('topic_name', '')}".strip())
-    lines = [[unit, *(pass_rate(_statuses(some, gate)) for gate in GATES)] for unit, some in units.items()]
-    note = "The share that passed, of the requests in which the gate ran. A dash means that it never ran."
-    return Table(f"Unit by gate: {system}", ["Unit", *GATES], lines, [note], heat=True)
+    worst_first = sorted(units.items(), key=lambda unit: fmean(map(is_unrefuted, unit[1])))
+    lines = [[unit, *(pass_rate(_statuses(some, gate)) for gate in GATES)] for unit, some in worst_first]
+    notes = [
+        "The share that passed, of the requests in which the gate ran. A dash means that it never ran.",
+        "The unit with the lowest share of verified and unrefuted problems comes first.",
+    ]
+    return Table(f"Unit by gate: {system}", ["Unit", *GATES], lines, notes, heat=True)
 
 
 def _audit(rows: BySystem) -> Iterator[Table]:
@@ -106,7 +110,8 @@ def _audit(rows: BySystem) -> Iterator[Table]:
     yield Table("Audit", ["System", "Server's verdict", *map(str.capitalize, statuses)], lines, [note])
     if refuted := [row for row in delivered if row["audit"] == "refuted"]:
         lines = [
-            [*_place(row), row["outcome"], *_problem(row), row["right_answer"], row["audit_reason"]] for row in refuted
+            [*_place(row), row["outcome"], *_problem(row), Formula(row["right_answer"] or ""), row["audit_reason"]]
+            for row in refuted
         ]
         yield Table(
             "Refuted problems", [*_PLACE, "Server's verdict", "Question", "Its answer", "Right answer", "Why"], lines
@@ -116,7 +121,7 @@ def _audit(rows: BySystem) -> Iterator[Table]:
             f"{opinion}: {count}" for opinion, count in Counter(r["second_opinion"] for r in asked).items()
         )
         lines = [
-            [*_place(row), *_problem(row), row["solver_answer"]]
+            [*_place(row), *_problem(row), Formula(row["solver_answer"] or "")]
             for row in asked
             if row["second_opinion"] == "disagrees"
         ]
@@ -142,16 +147,22 @@ def _origins(rows: BySystem) -> Table:
 
 
 def _place(row: Row) -> list[object]:
-    return [row["system"], row["id"], row["sample"]]
+    return [row["system"], CaseId(row), row["sample"]]
 
 
 def _problem(row: Row) -> list[str]:
-    return [clip(row.get("question", ""), 300), clip(row.get("answer") or "")]
+    return [Prose(clip(row.get("question", ""), 300)), Formula(clip(row.get("answer") or ""))]
+
+
+def _cause(row: Row) -> tuple[str, str]:
+    if "overridden" in row:
+        return "review", "overridden"
+    return row.get("cause_class", INFRASTRUCTURE), row.get("cause", "could not ask")
 
 
 def _shortfalls(suite: Suite[GenerationSpec], rows: BySystem) -> Iterator[Table]:
     short = [row for row in all_rows(rows) if not is_verified(row)]
-    causes = grouped(short, lambda row: (row.get("cause_class", INFRASTRUCTURE), row.get("cause", "could not ask")))
+    causes = grouped(short, _cause)
     for (cause_class, cause), some in sorted(causes.items(), key=lambda entry: (entry[0][0], -len(entry[1]))):
         lines = [[*_place(row), row["outcome"], row["reason"], *_problem(row), _repeat(suite, row)] for row in some]
         headers = [*_PLACE, "Outcome", "Reason", "Question", "Answer", "To repeat it"]

@@ -1,98 +1,110 @@
-"""Fills in the page. Text from models and servers reaches it only escaped, or as JSON that the script shows as text."""
+"""Fills in the page. Text from models and servers reaches it only escaped, or typeset by `typesetting`."""
 
 import base64
 import hashlib
-import json
+from collections import Counter
 from collections.abc import Iterator
+from importlib.metadata import distribution
 from importlib.resources import files
-from typing import Any, TextIO
+from pathlib import Path
+from typing import TextIO
+from urllib.parse import urlencode
 
 from jinja2 import StrictUndefined
 from jinja2.sandbox import SandboxedEnvironment
+from markupsafe import Markup
 
-from mathgate.kinds.measures import Code
+from mathgate.kinds.display import Standing
+from mathgate.kinds.measures import CaseId, Code, Formula, Prose, Row, Table, grouped
+from mathgate.reports import tables
+from mathgate.reports.html.cases import BASELINE, MOST_CASES, CaseWriter, packed
+from mathgate.reports.html.mathml import mathml
+from mathgate.reports.html.typesetting import formula_html, prose_html, sentence_html
 from mathgate.reports.metrics import Metric, percent
+from mathgate.reports.pairing import Comparison
 from mathgate.reports.report import Report
 from mathgate.reports.results import Result
-from mathgate.reports.tables import cell_text, comparison_tables, gates_table, provenance_table, suite_tables, tally
+from mathgate.reports.wording import cell_text, counted, without_nul
 
-# Beyond these a browser is slow to open the page. The records have everything.
-MOST_CASES = 20_000
-TEXT_BUDGET = 30_000_000
 MOST_TABLE_ROWS = 100
+_SCRIPTS = ("data.js", "view.js", "review.js", "browser.js")
+_FONT = ("ziamath", "ziamath/fonts/STIXTwoMath-Regular.ttf")
+"""Brackets and roots stretch only with a font made for mathematics, and many machines have none."""
 
 
 def write_html(report: Report, file: TextIO) -> None:
-    script = _asset("typeset.js") + _asset("cases.js")
+    script = "".join(map(_asset, _SCRIPTS))
     environment = SandboxedEnvironment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    environment.tests |= {
-        "metric": lambda value: isinstance(value, Metric),
-        "code": lambda value: isinstance(value, Code),
-    }
+    environment.tests["metric"] = lambda value: isinstance(value, Metric)
+    environment.filters["sentence"] = lambda text: Markup(sentence_html(text))
     page = environment.from_string(_asset("page.html")).generate(
         report=report,
-        gates=gates_table(report),
-        scores=[(result, _thresholds(report, result)) for result in report.results if result.rows],
-        comparisons=list(comparison_tables(report.comparisons)),
-        suites=[(suite, list(suite_tables(report, suite))) for suite in report.suites],
-        provenance=provenance_table(report),
-        cases=_cases(report),
+        tables=tables,
+        lines=CaseWriter(report).lines(),
+        font=_font,
         left_out=max(0, len(report.ledger) - MOST_CASES),
+        lists_changes=sum(len(one.broke) + len(one.fixed) for one in report.comparisons) <= MOST_CASES,
         most_rows=MOST_TABLE_ROWS,
-        style=_asset("page.css"),
+        style=_asset("page.css") + _asset("cases.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        cell_text=cell_text,
-        percent=percent,
-        tally=tally,
+        **{helper.__name__: helper for helper in _HELPERS},
     )
-    file.writelines(page)
+    file.writelines(map(without_nul, page))
 
 
 def _asset(name: str) -> str:
     return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
-def _thresholds(report: Report, result: Result) -> list[float]:
+def _font() -> str:
+    """Asked for at the end of the page, when it is known whether anything was typeset."""
+    if not mathml.cache_info().currsize:
+        return ""
+    package, path = _FONT
+    return packed(Path(str(distribution(package).locate_file(path))).read_bytes())
+
+
+def address(**parts: object) -> str:
+    """Of a view of the cases. browser.js reads it."""
+    return "#" + urlencode(parts, safe="/", errors="replace")
+
+
+def case_address(row: Row, **view: object) -> str:
+    return address(**view, **{"id": row["id"], "in": row["suite"], "by": row["system"], "sample": row["sample"]})
+
+
+def change_view(one: Comparison, change: str) -> dict[str, str]:
+    against = BASELINE if one.is_baseline else one.against
+    return {"suite": one.suite, "system": one.system, "against": against, "change": change}
+
+
+def transitions(one: Comparison, change: str) -> Iterator[tuple[str, list[Row]]]:
+    """The cases that broke or were fixed, by their outcomes before and after."""
+    before = {id(new): old["outcome"] for old, new in getattr(one, change)}
+    rows = (new for _, new in getattr(one, change))
+    yield from grouped(rows, lambda row: f"{before[id(row)]} → {row['outcome']}").items()
+
+
+def thresholds(report: Report, result: Result) -> list[float]:
     gates = (d.gate for d in report.decisions if d.is_about(result))
     return [gate.bound for gate in gates if gate.metric == result.suite.kind.headline and gate.field is None]
 
 
-def _cases(report: Report) -> Iterator[str]:
-    """Each case as JSON. When there are too many, successes are the first to be left out."""
-    total = len(report.ledger)
-    spare_successes = MOST_CASES - (total - sum(result.successes for result in report.results))
-    longest = max(600, TEXT_BUDGET // min(total, MOST_CASES))
-    changes = {
-        (one.suite, one.system, after["id"], after["sample"]): name
-        for one in report.comparisons
-        for name, pairs in (("broke", one.broke), ("fixed", one.fixed))
-        for _, after in (pairs if one.is_baseline else ())
-    }
-    room = MOST_CASES
-    for record in report.ledger.records():
-        kind = report.ledger.suites[record["suite"]].kind
-        is_success = record["outcome"] == kind.outcomes[0]
-        if not room or (is_success and (spare_successes := spare_successes - 1) < 0):
-            continue
-        room -= 1
-        key = record["suite"], record["system"], record["id"], record["sample"]
-        case: dict[str, Any] = {name: record[name] for name in ("suite", "system", "id", "sample", "outcome", "reason")}
-        case |= {
-            "good": is_success,
-            "change": changes.get(key),
-            "tags": record["item"].get("tags", []),
-            "texts": [(label, _shortened(text, longest)) for label, text in kind.explain(record)],
-            "claims": record.get("claims", [])[: longest // 100],
-        }
-        # No "<" is left, so no text can close the script element or open a comment in it.
-        yield json.dumps(case, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+def standings(result: Result) -> list[tuple[Standing, int]]:
+    counts = Counter(map(result.suite.kind.standing, result.rows))
+    tones, failure = ("good", "bad", "unsure"), result.suite.kind.outcomes[1]
+    return sorted(counts.items(), key=lambda one: (tones.index(one[0].tone), one[0].label != failure, one[0].label))
 
 
-def _shortened(text: str, longest: int) -> str:
-    if len(text) <= longest:
-        return text
-    return (
-        f"{text[: longest // 3]}\n\n[… {len(text) - longest:,} characters are left out; the records have them "
-        f"…]\n\n{text[longest // 3 - longest :]}"
-    )
+def cell_html(value: object, table: Table) -> Markup:
+    if isinstance(value, CaseId):
+        return Markup('<a href="{}">{}</a>').format(case_address(value.row), str(value))
+    if isinstance(value, Code):
+        return Markup("<code>{}</code>").format(value)
+    if isinstance(value, Formula):
+        return Markup(formula_html(value))
+    return Markup(prose_html(value) if isinstance(value, Prose) else sentence_html(cell_text(value, table)))
+
+
+_HELPERS = (address, case_address, cell_html, change_view, counted, percent, standings, thresholds, transitions)
