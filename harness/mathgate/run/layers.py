@@ -24,8 +24,7 @@ def layered(spec: Spec, folder: Path, options: Layer, project: Layer, locate: Lo
     below = {**project, **own}
     if any(name is None for name, _ in map(split_name, options.get("base_url", ()))):
         # The command line says where the server is, so none is started.
-        own.pop("serve", None)
-        below.pop("serve", None)
+        own["serve"] = below["serve"] = []
     refuse_overreach(own, options, trusted, locate)
     entries = list(_entries(spec, folder, options, trusted, locate))
     settings = {**below, **options, "models": entries}
@@ -80,7 +79,10 @@ def _with_room_for_each_model(spec: Spec) -> Spec:
     highest = max((entry.concurrency for entry in spec.models), default=0)
     if "concurrency" in spec.model_fields_set or highest <= spec.concurrency:
         return spec
-    entries = [entry.model_copy(update={"concurrency": entry.concurrency}) for entry in spec.models]
+    by_name = {name: ModelEntry(model=name) for name in model_names(spec.model)} | {
+        one.model: one for one in spec.models
+    }
+    entries = [entry.model_copy(update={"concurrency": entry.concurrency}) for entry in by_name.values()]
     return spec.model_copy(update={"concurrency": highest, "models": entries})
 
 
