@@ -37,16 +37,11 @@ with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
     page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
     empty = seconds(lambda: opened(page, (folder / "empty.html").as_uri(), "h1"))
     ours = seconds(lambda: opened(page, report.as_uri(), "#case h3"))
-    search = seconds(lambda: page.fill("#search", "triangle"))
+    search = seconds(lambda: (page.fill("#search", "triangle"), page.wait_for_selector("#clear")))
+    found = page.inner_text("#count")
+    page.goto("about:blank")
+    last = seconds(lambda: opened(page, f"{report.as_uri()}#id=9999", "#case h3"))
     print(
-        f"{report.stat().st_size / 1e6:.0f} MB opens in {ours:.2f} s (target: under 2); an empty page in {empty:.2f} s"
+        f"{report.stat().st_size / 1e6:.0f} MB opens in {ours:.2f} s (target: about 1); an empty page in {empty:.2f} s"
     )
-    print(f"The first search takes {search:.2f} s, and finds {page.inner_text('#count')}")
-    typeset, formulas = page.evaluate(
-        """() => {
-            const texts = cases.slice(0, 400).flatMap((one) => one.texts.map(([, text]) => text));
-            const parts = texts.flatMap((text) => typeset(text, false).filter((_, index) => index % 2));
-            return [parts.filter((part) => typeof part !== "string").length, parts.length];
-        }"""
-    )
-    print(f"{typeset} of {formulas} formulas in the first 400 cases are typeset; the rest are shown as their source")
+    print(f"A link to the last case opens in {last:.2f} s. The first search takes {search:.2f} s, and finds {found}")

@@ -39,6 +39,9 @@ def test_regrade_with_a_mended_gold(project):
     spec.write_text(spec.read_text().replace("answer: 2,", "answer: 3,"))
     mended = project.mathgate("regrade", done.path, "--spec", spec)
     assert (mended.code, mended.counts) == (0, {"correct": 3})
+    spec.write_text(spec.read_text() + "exclude: {q2: it has two readings}\ngates: ['accuracy >= 1']\n")
+    fewer = project.mathgate("regrade", done.path, "--spec", spec)
+    assert (fewer.counts, fewer.gates) == ({"correct": 2}, ["met"])
     spec.write_text(spec.read_text().replace("1 + 1", "1 + 2"))
     assert "now asks something else" in project.mathgate("regrade", done.path, "--spec", spec).output
 

@@ -14,6 +14,9 @@ from mathgate.specs.validation import located
 
 _CONDITIONS = (
     "prompt",
+    "api",
+    "shots",
+    "extra_body",
     "max_tokens",
     "temperature",
     "top_p",
@@ -34,8 +37,13 @@ class Baseline:
 
     def caveats(self, suite: AnySuite) -> Iterator[str]:
         """What besides the system could explain a change."""
+        specs = [
+            (suite.spec_of(one), self.suite.spec_of(counterpart(suite.name, one, self.rows))) for one in suite.systems
+        ]
         unlike = [
-            name for name in _CONDITIONS if getattr(suite.spec, name, None) != getattr(self.suite.spec, name, None)
+            name
+            for name in _CONDITIONS
+            if any(getattr(now, name, None) != getattr(before, name, None) for now, before in specs)
         ]
         unlike += ["items"] if suite.items_sha256 != self.suite.items_sha256 else []
         if unlike:

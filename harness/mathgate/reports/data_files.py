@@ -86,6 +86,8 @@ def _result_data(result: Result) -> Json:
         "system": result.system,
         "planned": result.planned,
         "counts": result.counts,
+        "excluded": result.suite.spec.exclude,
+        "errata": result.suite.spec.errata,
         "metrics": {name: _metric_data(metric) for name, metric in result.metrics.items()},
         "breakdowns": {by: groups for by, groups in breakdowns.items() if groups},
     }

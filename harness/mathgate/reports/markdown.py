@@ -54,7 +54,7 @@ def _parts(report: Report) -> Iterator[str]:
         yield table_text(scores_table(report.scoreboard))
     yield from _listed([sentence(note) for note in report.notes], "note")
     yield from _changes(report.comparisons_by_urgency)
-    yield from (_folded(table.title, _table(table)) for table in disclosure_tables(report))
+    yield from (_folded(table.title, table_text(table)) for table in disclosure_tables(report))
     if len(report.suites) == 1:
         yield _folded("Metrics and cases", _suite(report, 0))
     else:

@@ -112,12 +112,20 @@ def _caveats(report: Report) -> Iterator[str]:
         tally = ", ".join(f"{count} from {change}" for change, count in changes.items())
         yield f"Scores and gates include {counted(len(overridden), 'override')} by a reviewer: {tally}."
     yield from report.scoreboard.order_warnings()
+    yield from _bad_rows(report.suites)
     for suite in report.suites:
         yield from (f"{suite.name}: {caveat}" for caveat in suite.kind.caveats(suite, report.rows(suite)))
         if suite.name in report.baselines:
             yield from report.baselines[suite.name].caveats(suite)
         elif suite.spec.baseline:
             yield f"{suite.name}: the baseline has none of its cases, so nothing was compared."
+
+
+def _bad_rows(suites: Sequence[AnySuite]) -> Iterator[str]:
+    for suite in suites:
+        counts = {"item": (len(suite.spec.exclude), "excluded"), "gold": (len(suite.spec.errata), "corrected")}
+        if parts := [f"{counted(count, noun)} {fate}" for noun, (count, fate) in counts.items() if count]:
+            yield f"{suite.name}: {' and '.join(parts)}. The reports list them."
 
 
 def adjust(comparisons: Sequence[Comparison]) -> None:

@@ -26,6 +26,7 @@ _USAGE = {
 }
 _FEW = 4
 """With more results or comparisons than this, the table speaks for those that need no attention."""
+_MOST_NOTES = 6
 
 
 def summary_lines(report: Report, paths: Sequence[Path]) -> Iterator[Line]:
@@ -33,7 +34,7 @@ def summary_lines(report: Report, paths: Sequence[Path]) -> Iterator[Line]:
     yield str(report.verdict), _COLOURS[report.verdict.exit_code]
     if command := report.provenance.get("command"):
         yield f"{'Repeat:':9}{command}", None
-    for index, path in enumerate(paths):
+    for index, path in enumerate([*paths, *report.provenance.get("server_logs", ())]):
         yield f"{'' if index else 'Reports:':9}{path}", None
 
 
@@ -45,7 +46,10 @@ def figure_lines(report: Report) -> Iterator[Line]:
             yield _result_line(result), None
             yield from ((f"  gate {d.gate.text}: {d.status}; {d.finding}", _COLOURS[d.status]) for d in decisions)
     yield from _comparison_lines(report.comparisons)
-    yield from ((note, "yellow") for note in report.notes)
+    notes = report.notes if len(results) <= _FEW else report.notes[:_MOST_NOTES]
+    yield from ((note, "yellow") for note in notes)
+    if rest := len(report.notes) - len(notes):
+        yield f"The reports have {counted(rest, 'more note')}.", "yellow"
     if len(results) > 1:
         table = terminal_lines(report.scoreboard, shutil.get_terminal_size().columns)
         yield from ((line, None) for line in ("", *table, ""))

@@ -6,7 +6,7 @@ from typing import Any
 
 from mathgate.errors import clip
 from mathgate.kinds.base import AnySuite
-from mathgate.kinds.measures import CaseId, Code, Row, Table, first_rows_note
+from mathgate.kinds.measures import CaseId, Code, Formula, Row, Table, first_rows_note
 from mathgate.reports.metrics import measured, percent, split_by
 from mathgate.reports.pairing import Comparison, Pair
 from mathgate.reports.report import Report
@@ -65,6 +65,13 @@ def disclosure_tables(report: Report) -> Iterator[Table]:
         ]
         headers = ["Id", "Suite", "Model", "Sample", "Graded", "Overridden to", "The reviewer's note"]
         yield Table(f"Verdicts that a reviewer overrode ({len(rows)})", headers, rows)
+    if excluded := [[suite.name, *entry] for suite in report.suites for entry in suite.spec.exclude.items()]:
+        note = "They were not asked, and are in no denominator."
+        yield Table(f"Excluded items ({len(excluded)})", ["Suite", "Id", "Why"], excluded, [note])
+    if errata := [
+        [suite.name, key, Formula(gold)] for suite in report.suites for key, gold in suite.spec.errata.items()
+    ]:
+        yield Table(f"Corrected golds ({len(errata)})", ["Suite", "Id", "The right gold"], errata)
 
 
 def outcomes_table(report: Report, suite: AnySuite) -> Table:
@@ -120,6 +127,8 @@ def provenance_table(report: Report) -> Table:
     ]
     for suite in report.suites:
         rows.append([f"{suite.name}: spec", f"{suite.path}, SHA-256 {suite.spec_sha256}"])
+        if suite.spec.credit or suite.spec.licence:
+            rows.append([f"{suite.name}: data", "; ".join(filter(None, [suite.spec.credit, suite.spec.licence]))])
         if suite.gates:
             rows.append([f"{suite.name}: gates as written", Code("; ".join(suite.gates))])
         rows.append([f"{suite.name}: settings", _as_code({"seed": suite.spec.seed, **suite.spec.given()})])

@@ -1,6 +1,6 @@
 """Grades the replies of a stored run again."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from mathgate.run.suites import load_suite
 from mathgate.specs.settings import Settings
 from mathgate.specs.validation import located
 
-_KEPT_HISTORY = ("started", "command", "servers")
+_KEPT_HISTORY = ("started", "command")
 """How the replies were made, which grading them again does not change."""
 
 
@@ -48,13 +48,27 @@ def regrade(
     planned = {(result["suite"], result["system"]): result["planned"] for result in stored.data["results"]}
     history = {name: value for name, value in stored.data["provenance"].items() if name in _KEPT_HISTORY}
     history["regraded_from"] = stored.path.name
-    records, notes = map(regraded, stored.records()), []
+    kept = _without_excluded(stored, suites, planned) if spec_paths else stored.records()
+    records, notes = map(regraded, kept), []
     if overrides:
         records = map(Overrides(overrides, stored).applied, records)
         history["overrides"] = f"{overrides.name}, SHA-256 {sha256_of(overrides)}"
     elif stored.overrides:
         notes.append("The earlier report's overrides are not applied. To keep them, add --overrides FILE again.")
     return written_again(list(suites.values()), records, planned, history, options, notes)
+
+
+def _without_excluded(
+    stored: StoredReport, suites: Mapping[str, AnySuite], planned: dict[tuple[str, str], int]
+) -> Iterator[Record]:
+    """What a spec has excluded since the run leaves the records, the plan and the suite's size alike."""
+    for record in stored.records():
+        suite = suites[record["suite"]]
+        if suite.spec.exclude.keys() & {record["id"], record["item"].get("variant_of")}:
+            planned[suite.name, record["system"]] -= 1
+            suite.size -= 1
+        else:
+            yield record
 
 
 def _revise(path: Path, suites: dict[str, AnySuite]) -> dict[tuple[str, str], Any]:

@@ -37,6 +37,7 @@ _FOREIGN = re.compile(
     r"<(?!/?(?:m[a-z]+|none|b|i|u|s|em|span|code)[ />])|<(?:meta|map|marquee|menu|main|mark|mglyph)"
     r"|<[^>]*(?:href|src| id=| on[a-z]+=|url\()"
 )
+_COMBINING_ARROW, _SMALL_ARROW = '<mo stretchy="false">\u20d7</mo>', '<mo stretchy="false" class="vector">→</mo>'
 _GROUP = r"\{((?:[^{}]|\{[^{}]*+\})*+)\}"
 _ENVIRONMENT = re.compile(r"\\begin\{(\w+\*?)\}.*\\end\{\1\}|\\substack\{.*\}", re.DOTALL)
 _UNNUMBERED = {"gather": "gathered", "multline": "gathered", "equation": "gathered", "displaymath": "gathered"}
@@ -93,7 +94,8 @@ def mathml(latex: str, is_display: bool = False) -> str | None:
         markup = _CONVERTER.convert_with_local_state(_with_rows(_closed(latex)), displaystyle=is_display)
     except (LatexError, UnicodeError):
         return None
-    return None if _FOREIGN.search(markup) else markup
+    # Chromium draws the combining arrow of a vector beside its letter.
+    return None if _FOREIGN.search(markup) else markup.replace(_COMBINING_ARROW, _SMALL_ARROW)
 
 
 def _closed(latex: str) -> str:
