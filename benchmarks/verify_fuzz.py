@@ -16,7 +16,9 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["mathgate"]):
-    from mathgate.grading.verify import FORMS, extract_answer, verify
+    from mathgate.grading.extract import extract_claim
+    from mathgate.grading.properties.forms import FORMS
+    from mathgate.grading.verify import verify
     from mathgate.maths.syntax.parser import ParseError, parse
 
 CASES = Path(__file__).parent.parent / "tests" / "grading" / "cases"
@@ -29,7 +31,7 @@ def one_input(data: bytes) -> None:
     try:
         with suppress(ParseError):
             parse(response)
-        extract_answer(response)
+        extract_claim(response)
         if gold.strip():
             verify(gold, response, question, form=(*FORMS, *[None] * 12)[len(data) % 18])
         assert time.process_time() - started < 1, "too slow"

@@ -3,7 +3,7 @@ import json
 import sympy
 
 from mathgate import verify
-from mathgate.grading.verify import last_box
+from mathgate.grading.extract.boxes import last_box
 from support.answers import LABEL_FAULTS, PUBLIC, rows
 
 

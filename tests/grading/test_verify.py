@@ -8,8 +8,11 @@ import pytest
 
 from mathgate import verify
 from mathgate.errors import MathgateError
-from mathgate.grading.read.reading import read_numeral
-from mathgate.grading.verify import FORMS, extract_answer, gold_problem, last_box
+from mathgate.grading.extract import extract_claim
+from mathgate.grading.extract.boxes import last_box
+from mathgate.grading.properties.forms import FORMS
+from mathgate.grading.read.formula import read_numeral
+from mathgate.grading.read.gold import gold_problem
 from mathgate.maths.syntax.parser import parse
 
 MANUAL = Path(__file__).parents[2] / "docs" / "grading.md"
@@ -167,8 +170,8 @@ def test_answer_and_commitment(response, answer, committed):
 
 
 def test_extraction_needs_no_gold():
-    assert extract_answer("Adding gives **7/2** in all.").text == "7/2"
-    assert extract_answer("<think>7</think>") is None
+    assert extract_claim("Adding gives **7/2** in all.").text == "7/2"
+    assert extract_claim("<think>7</think>") is None
     assert last_box(r"\boxed{\frac{1}{2}} \boxed{} <think>\boxed{3}</think>") == r"\frac{1}{2}"
 
 

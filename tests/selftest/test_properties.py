@@ -12,8 +12,8 @@ def test_property_holds(name):
     ("target", "fault", "name"),
     [
         ("mathgate.grading.compare.rounding.ANSWER_DIGITS", 4, "rounding follows the policy"),
-        ("mathgate.grading.extract.extraction.visible", lambda text: text, "evasions earn nothing"),
-        ("mathgate.grading.verify.read", lambda text: 1 / 0, "arbitrary text never raises"),
+        ("mathgate.grading.extract.bound.visible", lambda text: text, "evasions earn nothing"),
+        ("mathgate.grading.read.answer.read", lambda text: 1 / 0, "arbitrary text never raises"),
     ],
 )
 def test_a_planted_fault_is_caught(monkeypatch, target, fault, name):

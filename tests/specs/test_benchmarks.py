@@ -10,7 +10,7 @@ import pytest
 from aiohttp import web
 
 from mathgate.errors import MathgateError
-from mathgate.grading.verify import last_box
+from mathgate.grading.extract.boxes import last_box
 from mathgate.run.suites import load_benchmark, tell_apart
 from mathgate.specs import benchmarks
 from mathgate.specs.document import benchmark_document

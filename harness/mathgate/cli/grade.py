@@ -11,7 +11,8 @@ import click
 from mathgate.cli._shared import FILE, show
 from mathgate.errors import MathgateError, clip
 from mathgate.files import Json, atomic_writer
-from mathgate.grading.verify import FORMS, verify
+from mathgate.grading.properties.forms import FORMS
+from mathgate.grading.verify import verify
 from mathgate.kinds.solving import verdict_facts
 from mathgate.reports.metrics import share
 from mathgate.specs.outputs import Output, read_outputs

@@ -7,7 +7,8 @@ from dataclasses import asdict
 import click
 
 from mathgate.errors import clip, printable
-from mathgate.grading.verify import FORMS, verify
+from mathgate.grading.properties.forms import FORMS
+from mathgate.grading.verify import verify
 
 _EXIT_CODES = {"equal": 0, "different": 1, "unresolved": 10}
 _COLOURS = {"equal": "green", "different": "red", "unresolved": "yellow"}

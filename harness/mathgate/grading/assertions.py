@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from mathgate.errors import MathgateError
 from mathgate.grading.compare.equivalence import equivalent
+from mathgate.grading.extract import extract_claim
 from mathgate.grading.question import Question
+from mathgate.grading.read.formula import read
 from mathgate.grading.read.gold import GoldValue, gold_text
-from mathgate.grading.read.reading import read
 from mathgate.grading.verdict import Context, Verdict
-from mathgate.grading.verify import extract_answer, verify
+from mathgate.grading.verify import verify
 from mathgate.maths.syntax.parser import ParseError
 from mathgate.maths.tree import Node, Quantity, Relation
 from mathgate.maths.values.exact import Undecidable, Undefined, Work
@@ -53,7 +54,7 @@ def assert_symbolic_equal(expected: object, actual: object) -> None:
     """Fail unless two expressions, relations or collections are exactly the same. No rounding is allowed."""
     __tracebackhide__ = True
     trees = [_tree(value, expected, actual) for value in (expected, actual)]
-    finding = equivalent(trees[0], trees[1], Context(Question(None), exact=True))
+    finding = equivalent(trees[0], trees[1], Context(Question(), exact=True))
     if not finding:
         headline = (
             "The expressions differ" if finding.status == "different" else "The expressions could not be compared"
@@ -80,7 +81,7 @@ def assert_sound(problem: str, steps: str | Sequence[str]) -> "StepReport":
 def _tree(value: Any, expected: object, actual: object) -> Node:
     __tracebackhide__ = True
     text = gold_text(value) if isinstance(value, str | int | float | complex | list | tuple) else str(value)
-    found = extract_answer(text)
+    found = extract_claim(text)
     try:
         return read(found.text if found else "")
     except ParseError as error:

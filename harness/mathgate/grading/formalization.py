@@ -8,8 +8,9 @@ from typing import Literal, NamedTuple
 from mathgate.errors import clip
 from mathgate.grading.audit import algebra
 from mathgate.grading.audit.wording import Unchecked
-from mathgate.grading.extract.boxes import last_box, visible
-from mathgate.grading.read.reading import read_or_none
+from mathgate.grading.extract.bound import visible
+from mathgate.grading.extract.boxes import last_box
+from mathgate.grading.read.formula import read_or_none
 from mathgate.grading.steps.arithmetic import ORDER
 from mathgate.grading.steps.knowledge import opaque
 from mathgate.grading.steps.points import FAULTS, Equation, Point, compiled, solutions

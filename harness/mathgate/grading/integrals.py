@@ -8,7 +8,8 @@ from typing import Any, Literal
 import mpmath
 
 from mathgate.errors import MathgateError
-from mathgate.grading.extract.final_expression import extract_answer
+from mathgate.grading.extract import extract_claim
+from mathgate.grading.text.rules import whole
 from mathgate.grading.verdict import BEST_FIRST, Status
 from mathgate.maths.evaluate import DEFAULT_BUDGET, Evaluation, check_options, evaluate, evaluate_tree
 from mathgate.maths.precision import Unevaluable
@@ -22,7 +23,13 @@ STRICT_DIGITS = 20
 _MOST_DIGITS = 1000
 # A decimal with fewer significant digits than this, such as 0.25, is meant exactly.
 _ROUNDED_FROM = 6
-_DECIMAL = re.compile(r"[+-]?(?P<digits>[0-9]*\.[0-9]+)(?:[eE][+-]?[0-9]{1,6})?")
+_DECIMAL = whole("a decimal", r"[+-]?(?P<digits>[0-9]*\.[0-9]+)(?:[eE][+-]?[0-9]{1,6})?", yes="0.25", no="25")
+_NO_ANSWER = whole(
+    "a word in place of an answer",
+    r"(?i)(?:\\text\w*\s*\{)?\s*(?:unresolved|unknown|none|null|n/a|<[^<>]{0,99}>)\s*\}?",
+    yes=r"\text{UNRESOLVED}",
+    no=r"\text{Li}_2(1)",
+)
 # A context of our own, so that mpmath's global precision is neither read nor changed.
 _MP = mpmath.MPContext()
 _MP.dps = _MOST_DIGITS + 20
@@ -113,7 +120,7 @@ def closed_reference(reference: str | None, options: Options = DEFAULTS) -> Refe
     if reference is None or not reference.strip():
         return Reference("unconfirmed", "There is no reference answer.")
     reason = "The reference was not compared with the integral."
-    if decimal := _DECIMAL.fullmatch(reference.strip()):
+    if decimal := _DECIMAL.find(reference.strip()):
         digits = len(decimal["digits"].replace(".", "").lstrip("0"))
         if digits >= _ROUNDED_FROM and len(reference) < _MOST_DIGITS:
             return Reference("unconfirmed", reason, decimal[0], digits, "reference")
@@ -139,7 +146,10 @@ def check_reference(integral: str | None, reference: str | None, options: Option
     if given.value is None:
         unread = reference is not None and reference.strip()
         return replace(own, status="unconfirmed", reason=f"{given.reason} {own.reason}") if unread else own
-    stated, computed = _Known.written(given.value, given.digits), _Known.of(result)
+    return _confirmed(given, _Known.written(given.value, given.digits), own, _Known.of(result))
+
+
+def _confirmed(given: Reference, stated: _Known, own: Reference, computed: _Known) -> Reference:
     error = _text(abs(stated.value - computed.value))
     if stated.differs_from(computed):
         reason = f"The reference is {_text(stated.value)}, but the integral is {_text(computed.value)}."
@@ -147,6 +157,14 @@ def check_reference(integral: str | None, reference: str | None, options: Option
     reason = f"The reference agrees with the integral to {min(given.digits, own.digits)} digits."
     best = own if given.latex is None and own.digits > given.digits else given
     return replace(best, status="agrees", reason=reason, error=error)
+
+
+def extract_answer(reply: str) -> str | None:
+    """The LaTeX of the last answer that the reply commits to, or None."""
+    claim = extract_claim(reply)
+    if claim is None or not claim.committed or _NO_ANSWER.find(claim.text.strip("$ ")):
+        return None
+    return claim.text.strip("$ ")
 
 
 def score(answer: str | None, reference: Reference, options: Options = DEFAULTS) -> Score:
@@ -193,23 +211,42 @@ def _score(answer: str, tree: Node, reference: Reference, options: Options) -> S
         return _both(answer, Mark("unresolved", reference.reason))
     if unsigned(tree) == INFINITY:
         return _both(answer, Mark("different", "The answer is infinite, but the integral is not."))
-    # Numerals of n digits in all can be fitted to about n digits of anything, so the comparison goes further.
-    numerals = [_significant(node) for node in walk(tree) if isinstance(node, Number)]
-    digits = options.working_digits if fault else min(max(options.working_digits, 60, sum(numerals) + 30), _MOST_DIGITS)
+    digits = options.working_digits if fault else _digits_to_compare(tree, options)
     result = evaluate_tree(tree, digits, elliptic=options.elliptic, budget=DEFAULT_BUDGET / 4)
     if result.status != "ok":
-        mark = Mark(
-            "different" if result.status == "diverges" else "unresolved", f"The answer has no value. {result.reason}"
-        )
+        status: Status = "different" if result.status == "diverges" else "unresolved"
+        mark = Mark(status, f"The answer has no value. {result.reason}")
         return Score(answer, Mark("different", fault) if fault else mark, mark)
     given, wanted = _Known.of(result), _Known.written(reference.value, reference.digits)
-    if reference.latex is not None and not fault and not given.differs_from(wanted):
-        wanted = _sharper(reference.latex, digits, options.elliptic) or wanted
-    fitted = sum(numerals) if rational(tree) is not None or max(numerals, default=0) > 8 else 0
-    copied = reference.source == "reference" and reference.latex is None
-    strict = Mark("different", fault) if fault else _strict(given, wanted, fitted, copied)
+    if fault:
+        strict = Mark("different", fault)
+    else:
+        wanted = _sharpened(wanted, given, reference, digits, options)
+        copied = reference.source == "reference" and reference.latex is None
+        strict = _strict(given, wanted, _fitted_digits(tree), copied)
     value = _text(given.value, min(max(result.digits, 1), options.working_digits))
     return Score(answer, strict, _cleo(given, wanted, options.tolerance), _text(abs(given.value - wanted.value)), value)
+
+
+def _numerals(tree: Node) -> list[int]:
+    return [_significant(node) for node in walk(tree) if isinstance(node, Number)]
+
+
+def _digits_to_compare(tree: Node, options: Options) -> int:
+    """Numerals of n digits in all can be fitted to about n digits of anything, so the comparison goes further."""
+    return min(max(options.working_digits, 60, sum(_numerals(tree)) + 30), _MOST_DIGITS)
+
+
+def _fitted_digits(tree: Node) -> int:
+    numerals = _numerals(tree)
+    return sum(numerals) if rational(tree) is not None or max(numerals, default=0) > 8 else 0
+
+
+def _sharpened(wanted: _Known, given: _Known, reference: Reference, digits: int, options: Options) -> _Known:
+    """More digits of the reference are worked out only for an answer that has all the first ones right."""
+    if reference.latex is None or given.differs_from(wanted):
+        return wanted
+    return _sharper(reference.latex, digits, options.elliptic) or wanted
 
 
 @lru_cache(maxsize=256)

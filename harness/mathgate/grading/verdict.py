@@ -35,6 +35,14 @@ class Finding(NamedTuple):
         return self.status == "equal"
 
 
+class Match(NamedTuple):
+    """What a matcher finds."""
+
+    shown: str | None
+    """The answer as it is to be reported, or None when the reply has none of the kind asked for."""
+    finding: Finding
+
+
 def equal(why: str) -> Finding:
     return Finding("equal", why)
 
@@ -70,6 +78,12 @@ def every(findings: Iterable[Finding], why: str) -> Finding:
     return equal(why) if doubt is None else doubt
 
 
+def quoted(text: str) -> str:
+    """The start of a text, for a reason."""
+    text = " ".join(text[:200].split())
+    return f"`{text}`" if len(text) <= 60 else f"`{text[:57]}...`"
+
+
 @dataclass(slots=True)
 class Context:
     """What one verdict may draw on."""
@@ -77,6 +91,7 @@ class Context:
     question: Question
     rounding: int | None = None
     tolerance: float | None = None
+    form: str | None = None
     exact: bool = False
     """No decimal may stand for another value."""
     work: Work = field(default_factory=Work)

@@ -8,9 +8,11 @@ from pydantic import AfterValidator, Field
 from mathgate.errors import MathgateError, suggestion
 from mathgate.files import Json
 from mathgate.grading.custom import GRADERS
-from mathgate.grading.extract.boxes import visible
+from mathgate.grading.extract.bound import visible
 from mathgate.grading.judge.rubric import answer_prompt, read_answer_ruling
-from mathgate.grading.verify import FORMS, Verdict, verify
+from mathgate.grading.properties.forms import FORMS
+from mathgate.grading.verdict import Verdict
+from mathgate.grading.verify import verify
 from mathgate.kinds.answer_lint import answer_faults
 from mathgate.kinds.answer_rows import CONTEXT_COLUMNS, as_items, recognised
 from mathgate.kinds.asking import add_cost

@@ -6,7 +6,9 @@ from string import ascii_uppercase
 from typing import TYPE_CHECKING
 
 from mathgate.errors import clip
-from mathgate.grading.verify import gold_problem, last_box, verify
+from mathgate.grading.extract.boxes import last_box
+from mathgate.grading.read.gold import gold_problem
+from mathgate.grading.verify import verify
 
 if TYPE_CHECKING:
     from mathgate.kinds.answer import AnswerItem, AnswerSpec

@@ -13,7 +13,8 @@ from pydantic import Field
 from mathgate.errors import MathgateError, clip
 from mathgate.files import Json
 from mathgate.grading.judge.rubric import Ruling
-from mathgate.grading.verify import Verdict, verify
+from mathgate.grading.verdict import Verdict
+from mathgate.grading.verify import verify
 from mathgate.kinds.asking import add_cost, request_for
 from mathgate.kinds.base import Case, I, Kind, Suite
 from mathgate.kinds.display import Display, solving_display

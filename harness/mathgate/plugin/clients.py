@@ -7,7 +7,8 @@ import pytest
 
 from mathgate.errors import MathgateError
 from mathgate.files import Json
-from mathgate.grading.verify import Verdict, verify
+from mathgate.grading.verdict import Verdict
+from mathgate.grading.verify import verify
 from mathgate.plugin.link import LINK
 
 

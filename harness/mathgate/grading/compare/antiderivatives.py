@@ -1,6 +1,8 @@
 """Expressions that may differ by a constant of integration."""
 
 from mathgate.grading.compare.same_value import same_value
+from mathgate.grading.question import Question
+from mathgate.grading.text.rules import anywhere
 from mathgate.grading.verdict import Context, Finding, different, equal, unresolved
 from mathgate.maths.tree import (
     Add,
@@ -16,32 +18,49 @@ from mathgate.maths.tree import (
 from mathgate.maths.values import identity
 from mathgate.maths.values.identity import variables
 
+_INTEGRAL = anywhere("a question about an integral", "integra|∫", yes="integrate x", no="the integer x")
+_FIXED_VALUE = anywhere(
+    "a condition that fixes the constant",
+    r"\(\W?\w{1,3}\)\s?=\s?-?[0-9]+(?![\w^/])|through",
+    yes="f(0) = 1",
+    no="f(x) = 2x",
+)
+_USUAL_VARIABLES = ("x", "t", "u", "theta", "y", "z")
+
 
 def compare_antiderivatives(gold: Node, answer: Node, context: Context) -> Finding | None:
     """None unless the question, or a "+ C", shows that a constant does not matter."""
-    question = context.question
-    marked = _without_constant(gold, "C") is not None and not question.has_variable("C")
-    marked = marked and (not question or question.says("integra|∫") or _without_constant(answer, "CcKk") is not None)
-    both = not question and all(_without_constant(side, "Cc") for side in (gold, answer))
-    any_will_do = question.wants_antiderivative and not question.says(
-        r"\(\W?\w{1,3}\)\s?=\s?-?[0-9]+(?![\w^/])|through"
-    )
-    if not (marked or both or any_will_do):
+    if not _constant_is_free(gold, answer, context.question):
         return None
     left, right = (_without_constant(side, "CcKk") or side for side in (gold, answer))
     names = variables(left)
     if not names:
         return None
-    variable = next((name for name in ("x", "t", "u", "theta", "y", "z") if name in names), min(names))
+    variable = next((name for name in _USUAL_VARIABLES if name in names), min(names))
+    return _up_to_a_constant(left, right, variable, context)
+
+
+def _constant_is_free(gold: Node, answer: Node, question: Question) -> bool:
+    if not question:
+        return bool(_without_constant(gold, "C") or (_without_constant(gold, "c") and _without_constant(answer, "Cc")))
+    is_marked = _without_constant(gold, "C") and not question.has_variable("C")
+    if is_marked and (question.says(_INTEGRAL) or _without_constant(answer, "CcKk")):
+        return True
+    return question.wants_antiderivative and not question.says(_FIXED_VALUE)
+
+
+def _up_to_a_constant(left: Node, right: Node, variable: str, context: Context) -> Finding:
     difference = minus(left, right)
     finding = same_value(difference, substitute(difference, {variable: Symbol(variable + "*")}), context)
+    if finding.status == "unresolved":
+        return finding
     if finding and _has_logarithm_without_bars(left, right):
         return unresolved("they differ by a constant where both are real, but the answer lacks the absolute value")
-    if finding.status == "equal":
+    if finding:
         return equal("they differ by a constant, as antiderivatives may")
-    if finding.status == "different" and same_value(_steps(left, variable), _steps(right, variable), context):
+    if same_value(_steps(left, variable), _steps(right, variable), context):
         return equal("they differ by a constant on each interval, as antiderivatives may")
-    return finding if finding.status == "unresolved" else different("they differ by more than a constant")
+    return different("they differ by more than a constant")
 
 
 def _without_constant(node: Node, letters: str) -> Node | None:

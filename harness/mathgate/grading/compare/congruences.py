@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from mathgate.grading.compare.expressions import PERIODIC_INDICES, compare_expressions
-from mathgate.grading.compare.relations import as_assignment
 from mathgate.grading.compare.same_value import same_value
+from mathgate.grading.read.labels import as_assignment
 from mathgate.grading.verdict import Context, Finding, different, equal, unresolved
 from mathgate.maths.tree import Add, Call, Div, Mul, Node, Relation, Symbol, integer, minus, substitute, symbols
 from mathgate.maths.values.identity import exact_value, real_value, variables
@@ -26,21 +26,20 @@ def compare_congruences(gold: Relation, answer: Relation, context: Context) -> F
     for ours, theirs in ((gold.modulus, answer.modulus), (gold.operands[0], answer.operands[0])):
         if Symbol("?") not in (ours, theirs) and not (finding := compare_expressions(ours, theirs, context)):
             return finding
-    gap = minus(gold.operands[1], answer.operands[1])
-    if variables(gap, gold.modulus):
+    return _residues(minus(gold.operands[1], answer.operands[1]), gold.modulus, context)
+
+
+def _residues(gap: Node, modulus: Node, context: Context) -> Finding:
+    if variables(gap, modulus):
         return same_value(gap, integer(0), context) or unresolved("the residues have variables")
-    if exact_value(Call("mod", (gap, gold.modulus)), context.work) == 0:
+    if exact_value(Call("mod", (gap, modulus)), context.work) == 0:
         return equal("the residues are congruent")
     return different("the residues are not congruent")
 
 
 def same_progression(gold: Node, answer: Node, context: Context) -> bool:
     """Whether both give the same values as an index runs through the integers: 4k + 3 and n = -1 (mod 4)."""
-    named = as_assignment(gold)
-    is_angle = named and named.label in _ANGLES and {"pi", "°"} & symbols(gold)
-    if not is_angle and not any(isinstance(side, Relation) and side.modulus for side in (gold, answer)):
-        return False
-    ours = _progression(gold, context)
+    ours = _progression(gold, context) if _recurs(gold, answer) else None
     theirs = ours and _progression(answer, context)
     if not ours or not theirs or len({ours.label, theirs.label} - {None}) > 1:
         return False
@@ -48,6 +47,12 @@ def same_progression(gold: Node, answer: Node, context: Context) -> bool:
         return False
     steps = Div(minus(ours.start, theirs.start), ours.step)
     return bool(same_value(steps, integer(round(real_value(steps, context.work) or 0)), context))
+
+
+def _recurs(gold: Node, answer: Node) -> bool:
+    named = as_assignment(gold)
+    is_angle = named and named.label in _ANGLES and {"pi", "°"} & symbols(gold)
+    return bool(is_angle) or any(isinstance(side, Relation) and side.modulus for side in (gold, answer))
 
 
 def _progression(node: Node, context: Context) -> _Progression | None:

@@ -10,17 +10,24 @@ _HIGHEST_ORDER = 9
 def in_one_notation(gold: Node, answer: Node) -> Iterator[tuple[Node, Node]]:
     """The pair with y' for dy/dx and for a dot, and with u_xx for a partial derivative."""
     parts = [*walk(gold), *walk(answer)]
-    functions = {function for part in parts if (function := _differentiated(part))}
+    functions = set(filter(None, map(_differentiated, parts)))
     if not functions:
         return
-    calls = [part for part in parts if isinstance(part, Apply) and _stem(part.name) in functions]
-    arguments = {call.args for call in calls if all(isinstance(one, Symbol) for one in call.args)}
-    if len(arguments) < 2:  # a prime does not say which of two variables it is for
+    if len(_argument_lists(parts, functions)) < 2:  # a prime does not say which of two variables it is for
         yield _primed(gold, functions), _primed(answer, functions)
     # dy/dx against dy/dt is left undecided: the question may not name the variable.
-    variables = [{part.variable for part in walk(side) if isinstance(part, Derivative)} for side in (gold, answer)]
-    if any(variables) and (variables[0] == variables[1] or not all(variables)):
+    ours, theirs = _variables_of_derivatives(gold), _variables_of_derivatives(answer)
+    if (ours or theirs) and (ours == theirs or not ours or not theirs):
         yield _subscripted(gold), _subscripted(answer)
+
+
+def _argument_lists(parts: list[Node], functions: set[str]) -> set[tuple[Node, ...]]:
+    calls = [part for part in parts if isinstance(part, Apply) and _stem(part.name) in functions]
+    return {call.args for call in calls if all(isinstance(one, Symbol) for one in call.args)}
+
+
+def _variables_of_derivatives(node: Node) -> set[str]:
+    return {part.variable for part in walk(node) if isinstance(part, Derivative)}
 
 
 def _differentiated(node: Node) -> str | None:

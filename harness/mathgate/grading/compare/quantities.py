@@ -1,18 +1,31 @@
 """Single values with what is attached to them: units, percent and degree signs, bases and ratios."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from mathgate.grading.compare.expressions import compare_expressions
-from mathgate.grading.text.patterns import regex
+from mathgate.grading.question import Question
+from mathgate.grading.text.rules import anywhere
 from mathgate.grading.text.units import Unit, lookup, read_unit
 from mathgate.grading.verdict import Context, Finding, best, different, equal, every, unresolved
 from mathgate.maths.tree import Add, Div, Mul, Neg, Node, Number, Quantity, Ratio, Symbol, integer
 
 _NO_UNIT = Unit()
 _PERCENT, _DEGREE = Symbol("%"), Symbol("°")
-_ASKED_UNIT = regex(r"(?:how many|answer in|, in|\(in|measured in|number of) ((?:square |cubic )?[a-z]{3,})\b(?! per)")
+_ASKED_UNIT = anywhere(
+    "the unit that a question asks for",
+    r"(?:how many|answer in|, in|\(in|measured in|number of) ((?:square |cubic )?[a-z]{3,})\b(?! per)",
+    yes="how many square feet",
+    no="how many miles per hour",
+)
+_IN_DEGREES = anywhere("a request for degrees", r"(?:in|to|many) degrees", yes="in degrees", no="of 30 degrees")
+_IN_RADIANS = anywhere("a request for radians", r"(?:in|to|many) radians", yes="in radians", no="of 2 radians")
+_IN_THOUSANDS = anywhere(
+    "a request for a scaled number", r"(?:in|many) (?:thousand|[mb]illion|dozen)", yes="in millions", no="2 million"
+)
+_ABOUT_BASES = anywhere("a question about bases", r"base|binary|octal|hex|decimal", yes="in base 2", no="find x")
 _BASE_NAMES = {2: "binary", 3: "ternary", 8: "octal", 16: "hexadecimal"}
 
 
@@ -27,34 +40,37 @@ class _Measure:
 def compare_quantities(gold: Node, answer: Node, context: Context) -> Finding:
     if isinstance(gold, Ratio) or isinstance(answer, Ratio):
         return _ratios(gold, answer, context)
-    if (isinstance(gold, Number) and gold.base) or (isinstance(answer, Number) and answer.base):
+    if _base(gold) or _base(answer):
         return _numerals(gold, answer, context)
     ours, theirs = _measure(gold), _measure(answer)
     if ours.sign is theirs.sign is None and ours.unit is theirs.unit is _NO_UNIT:
         return compare_expressions(gold, answer, context)
-    if ours.unit.qualifier or theirs.unit.qualifier:
-        return unresolved(f"the word {ours.unit.qualifier or theirs.unit.qualifier!r} qualifies the value")
+    return _measures(ours, theirs, context)
+
+
+def _measures(ours: _Measure, theirs: _Measure, context: Context) -> Finding:
+    if qualifier := ours.unit.qualifier or theirs.unit.qualifier:
+        return unresolved(f"the word {qualifier!r} qualifies the value")
     if _conflict(ours, theirs):
         return different("their units conflict")
     if theirs.unit.dimension and not ours.unit.dimension and (asked := _asked_unit(theirs.unit, context)):
         ours = replace(ours, unit=replace(asked, scale=ours.unit.scale))
     finding = best(compare_expressions(a, b, context) for a, b in _readings(ours, theirs, context))
-    if not finding:
-        return finding
-    nouns = [measure.unit.nouns - {"unit", "total", "in", "the", "of"} for measure in (ours, theirs)]
-    if all(nouns) and not nouns[0] & nouns[1] and not (ours.unit.dimension and theirs.unit.dimension):
+    if finding and _count_other_things(ours.unit, theirs.unit):
         return unresolved("the values match, but they count things with different names")
     return finding
+
+
+def _count_other_things(ours: Unit, theirs: Unit) -> bool:
+    first, second = (unit.nouns - {"unit", "total", "in", "the", "of"} for unit in (ours, theirs))
+    return bool(first and second) and first.isdisjoint(second) and not (ours.dimension and theirs.dimension)
 
 
 def _measure(node: Node) -> _Measure:
     match node:
         case Quantity(value, text):
-            inner, unit = _measure(value), read_unit(text)
-            if _is_temperature(unit.dimension):
-                return _Measure(inner.value, None, unit)
-            return _Measure(inner.value, _DEGREE if unit.degrees else inner.sign, unit)
-        case Add((Quantity() as first, Quantity() as second)):
+            return _with_unit(_measure(value), read_unit(text))
+        case Add((Quantity() as first, Quantity() as second)):  # 5 feet 3 inches
             large, small = _measure(first), _measure(second)
             if not large.unit.dimension or large.unit.dimension != small.unit.dimension:
                 return _Measure(node, unit=Unit(qualifier=second.unit))
@@ -63,12 +79,24 @@ def _measure(node: Node) -> _Measure:
             return _Measure(value, sign)
         case Neg(operand) if (inner := _measure(operand)).sign:
             return replace(inner, value=Neg(inner.value))
-        case Div(top, bottom):
-            above, below = _measure(top), _measure(bottom)
-            if below.sign and not above.sign:
-                return replace(below, value=Div(top, below.value))  # 100/3% is a third
-            if above.sign and not below.sign:
-                return replace(above, value=Div(above.value, bottom))
+        case Div():
+            return _quotient(node)
+    return _Measure(node)
+
+
+def _with_unit(inner: _Measure, unit: Unit) -> _Measure:
+    if _is_temperature(unit.dimension):  # its degree sign is part of the unit
+        return _Measure(inner.value, None, unit)
+    return _Measure(inner.value, _DEGREE if unit.degrees else inner.sign, unit)
+
+
+def _quotient(node: Div) -> _Measure:
+    """A sign on either part belongs to the whole: 100/3% is a third."""
+    above, below = _measure(node.numerator), _measure(node.denominator)
+    if below.sign and not above.sign:
+        return replace(below, value=Div(node.numerator, below.value))
+    if above.sign and not below.sign:
+        return replace(above, value=Div(above.value, node.denominator))
     return _Measure(node)
 
 
@@ -78,10 +106,13 @@ def _conflict(ours: _Measure, theirs: _Measure) -> bool:
         return ours.sign != theirs.sign
     if a and b:
         return a != b and not _is_rate_of(a, b) and not _is_rate_of(b, a)
-    marked = ours.sign or theirs.sign
-    if not marked or not (a or b) or (marked == _DEGREE and _is_temperature(a | b)):
+    return _sign_conflicts(ours.sign or theirs.sign, a | b)
+
+
+def _sign_conflicts(sign: Node | None, dimension: frozenset[tuple[str, int]]) -> bool:
+    if not sign or not dimension or (sign == _DEGREE and _is_temperature(dimension)):
         return False
-    return min(power for _, power in a | b) > 0  # 5% per year is still 5%
+    return min(power for _, power in dimension) > 0  # 5% per year is still 5%
 
 
 def _is_temperature(dimension: frozenset[tuple[str, int]]) -> bool:
@@ -119,19 +150,25 @@ def _readings(ours: _Measure, theirs: _Measure, context: Context) -> Iterator[tu
         hundredth = Fraction(1, 100)
         yield (_times(gold, hundredth), answer) if ours.sign else (gold, _times(answer, hundredth))
     else:
-        radians = (Mul((gold, _DEGREE)), answer) if ours.sign else (gold, Mul((answer, _DEGREE)))
-        refused = context.question.says(r"(?:in|to|many) degrees" if ours.sign else r"(?:in|to|many) radians")
-        if not (ours.unit.radians or theirs.unit.radians) or refused:
-            yield gold, answer
-        if not refused:
-            yield radians
-    if ours.unit.scale != theirs.unit.scale and context.question.says(r"(?:in|many) (?:thousand|[mb]illion|dozen)"):
+        yield from _angle_readings(gold, answer, ours, theirs, context.question)
+    if ours.unit.scale != theirs.unit.scale and context.question.says(_IN_THOUSANDS):
         yield ours.value, theirs.value
+
+
+def _angle_readings(
+    gold: Node, answer: Node, ours: _Measure, theirs: _Measure, question: Question
+) -> Iterator[tuple[Node, Node]]:
+    """Only one has a degree sign. The other may have left it out, or be in radians."""
+    is_other_unit = question.says(_IN_DEGREES if ours.sign else _IN_RADIANS)
+    if is_other_unit or not (ours.unit.radians or theirs.unit.radians):
+        yield gold, answer
+    if not is_other_unit:
+        yield (Mul((gold, _DEGREE)), answer) if ours.sign else (gold, Mul((answer, _DEGREE)))
 
 
 def _asked_unit(unit: Unit, context: Context) -> Unit | None:
     """The unit that the question asks for, and so that of the gold, when it measures the same thing."""
-    asked = _ASKED_UNIT.findall(context.question.lowered[-200:].rstrip(". ").rpartition(". ")[2])
+    asked = _ASKED_UNIT.compiled.findall(context.question.sentences[-1][-200:])
     if not asked or not lookup(asked[-1].split()[-1]):
         return None
     wanted = read_unit(asked[-1])
@@ -140,20 +177,23 @@ def _asked_unit(unit: Unit, context: Context) -> Unit | None:
 
 def _ratios(gold: Node, answer: Node, context: Context) -> Finding:
     if isinstance(gold, Ratio) and isinstance(answer, Ratio):
-        if len(gold.terms) != len(answer.terms):
-            return different("the ratios have different numbers of terms")
-        a, b = gold.terms, answer.terms
-        pivot = next((index for index, term in enumerate(a) if term != integer(0)), 0)
-        if b[pivot] == integer(0):
-            return different("the ratios are not in proportion")
-        crossed = (
-            compare_expressions(Mul((x, b[pivot])), Mul((y, a[pivot])), context) for x, y in zip(a, b, strict=True)
-        )
-        return every(crossed, "the ratios are in proportion")
-    sides = [Div(*side.terms) if isinstance(side, Ratio) and len(side.terms) == 2 else side for side in (gold, answer)]
-    if any(isinstance(side, Ratio) for side in sides):
+        return _in_proportion(gold.terms, answer.terms, context)
+    ours, theirs = (
+        Div(*side.terms) if isinstance(side, Ratio) and len(side.terms) == 2 else side for side in (gold, answer)
+    )
+    if isinstance(ours, Ratio) or isinstance(theirs, Ratio):
         return different("only one of them is a ratio")
-    return compare_quantities(sides[0], sides[1], context)
+    return compare_quantities(ours, theirs, context)
+
+
+def _in_proportion(ours: tuple[Node, ...], theirs: tuple[Node, ...], context: Context) -> Finding:
+    if len(ours) != len(theirs):
+        return different("the ratios have different numbers of terms")
+    pivot = next((index for index, term in enumerate(ours) if term != integer(0)), 0)
+    if theirs[pivot] == integer(0):
+        return different("the ratios are not in proportion")
+    crossed = ((Mul((x, theirs[pivot])), Mul((y, ours[pivot]))) for x, y in zip(ours, theirs, strict=True))
+    return every((compare_expressions(x, y, context) for x, y in crossed), "the ratios are in proportion")
 
 
 def _digits(node: Node) -> Fraction | None:
@@ -174,19 +214,29 @@ def _digits(node: Node) -> Fraction | None:
     return total
 
 
+def _base(node: Node) -> int | None:
+    return node.base if isinstance(node, Number) else None
+
+
 def _numerals(gold: Node, answer: Node, context: Context) -> Finding:
-    bases = [side.base if isinstance(side, Number) else None for side in (gold, answer)]
-    if None in bases and _digits(gold) is not None and _digits(gold) == _digits(answer):
-        base = bases[0] or bases[1] or 10
-        if (
-            bases[0]
-            or base == 10
-            or context.question.says(rf"base\W{{0,3}}{base}|_\{{?{base}|{_BASE_NAMES.get(base, '_$^')}")
-        ):
-            return equal("the digits are the same, and the base is understood")
-        if not compare_expressions(gold, answer, context):
-            return unresolved("the digits are the same, but only the answer names a base")
+    ours, theirs = _base(gold), _base(answer)
     finding = compare_expressions(gold, answer, context)
-    if finding and (bases[0] or 10) != (bases[1] or 10) and context.question.says(r"base|binary|octal|hex|decimal"):
+    has_same_digits = not (ours and theirs) and _digits(gold) is not None and _digits(gold) == _digits(answer)
+    if has_same_digits and (ours or _is_understood(theirs, context.question)):
+        return equal("the digits are the same, and the base is understood")
+    if not finding:
+        return unresolved("the digits are the same, but only the answer names a base") if has_same_digits else finding
+    return _in_base_asked(ours, theirs, context.question, finding)
+
+
+def _is_understood(base: int | None, question: Question) -> bool:
+    """Whether a gold with no base is in this one."""
+    if base is None or base == 10:
+        return True
+    return bool(re.search(rf"base\W{{0,3}}{base}|_\{{?{base}|{_BASE_NAMES.get(base, '(?!)')}", question.lowered))
+
+
+def _in_base_asked(ours: int | None, theirs: int | None, question: Question, finding: Finding) -> Finding:
+    if (ours or 10) != (theirs or 10) and question.says(_ABOUT_BASES):
         return different("it is the same number, but not in the base that the question asks for")
     return finding

@@ -9,6 +9,7 @@ from fractions import Fraction
 
 from mathgate.grading.compare.expressions import compare_expressions
 from mathgate.grading.compare.quantities import compare_quantities
+from mathgate.grading.compare.shapes import without_unit
 from mathgate.grading.verdict import Context, Finding, different, equal, unresolved
 from mathgate.maths.tree import (
     INFINITY,
@@ -22,7 +23,6 @@ from mathgate.maths.tree import (
     Node,
     Number,
     PlusMinus,
-    Quantity,
     Relation,
     SetBuilder,
     SetOperation,
@@ -79,10 +79,14 @@ def is_set_like(node: Node) -> bool:
         case Bracketed(brackets, (low, high)) if brackets not in ("{}", "<>"):
             return brackets in ("(]", "[)") or low == Neg(INFINITY) or high == INFINITY
         case Add((first, Neg(Bracketed() as second))):
-            return is_set_like(first) or isinstance(first, Bracketed) or (first in _REALS and second.brackets == "{}")
+            return _is_set_difference(first, second)
         case Symbol(name):
             return name.startswith("mathbbR")
     return isinstance(node, SetOperation | SetBuilder)
+
+
+def _is_set_difference(first: Node, second: Bracketed) -> bool:
+    return is_set_like(first) or isinstance(first, Bracketed) or (first in _REALS and second.brackets == "{}")
 
 
 class _Reader:
@@ -96,17 +100,33 @@ class _Reader:
                 return _EVERYTHING
             case Symbol("mathbbR_+"):
                 return _Bound(">", integer(0))
+            case Bracketed():
+                return self.bracketed(node)
+            case SetOperation() | SetBuilder() | Add((_, Neg(Bracketed()))):
+                return self.constructed(node)
+            case Listing(joiner, items):
+                return self.listing(joiner, items)
+            case Relation():
+                return self.condition(node)
+            case Number() | Neg() | Div() | Call() | Mul() | Add() if not variables(node):
+                return self.solved("=", node)
+        raise NotASet
+
+    def bracketed(self, node: Bracketed) -> _Region:
+        match node:
             case Bracketed("{}", (Relation() as only,)):
                 return self.region(only)
             case Bracketed("{}", items):
                 return _Combined("any", tuple(self.solved("=", item) for item in items))
             case Bracketed(brackets, (low, high)) if brackets != "<>":
-                ends = (
-                    self.solved(">" + "=" * (brackets[0] == "["), low),
-                    self.solved("<" + "=" * (brackets[1] == "]"), high),
-                )
-                return _Combined("all", ends)
-            case SetOperation("without", left, right) | Add((left, Neg(Bracketed() as right))):
+                above = self.solved(">=" if brackets[0] == "[" else ">", low)
+                below = self.solved("<=" if brackets[1] == "]" else "<", high)
+                return _Combined("all", (above, below))
+        raise NotASet
+
+    def constructed(self, node: Node) -> _Region:
+        match node:
+            case SetOperation("without", left, right) | Add((left, Neg(right))):
                 return _Combined("all", (self.region(left), _Combined("not", (self.region(right),))))
             case SetOperation(operator, left, right):
                 return _Combined("any" if operator == "union" else "all", (self.region(left), self.region(right)))
@@ -114,8 +134,10 @@ class _Reader:
                 inner = _Reader(self.context, {name})
                 inner.variable = name
                 return inner.region(condition)
-            case Listing(joiner, items):
-                return self.listing(joiner, items)
+        raise NotASet
+
+    def condition(self, node: Relation) -> _Region:
+        match node:
             case Relation(("in" | "notin" as operator,), (Symbol(name), members)):
                 self.use(name)
                 return self.region(members) if operator == "in" else _Combined("not", (self.region(members),))
@@ -125,8 +147,6 @@ class _Reader:
                 self.choose_variable(operands)
                 links = zip(operators, operands, operands[1:], strict=False)
                 return _Combined("all", tuple(self.link(*link) for link in links))
-            case Number() | Neg() | Div() | Call() | Mul() | Add() if not variables(node):
-                return self.solved("=", node)
         raise NotASet
 
     def listing(self, joiner: str, items: tuple[Node, ...]) -> _Region:
@@ -146,17 +166,14 @@ class _Reader:
         self.variable = name
 
     def choose_variable(self, operands: tuple[Node, ...]) -> None:
+        """The only letter, or else one that stands alone, in the middle of a chain if there is one."""
         names = variables(*operands)
-        alone = [
-            operand.name
-            for operand in operands[1:-1] or operands
-            if isinstance(operand, Symbol) and operand.name in names
-        ]
         if self.variable in names:
             return
-        if len(names) != 1 and not alone:
+        alone = [one.name for one in operands[1:-1] or operands if isinstance(one, Symbol) and one.name in names]
+        if not alone and len(names) != 1:
             raise NotASet
-        self.use(next((name for name in alone if name in self.prefer), alone[0]) if alone else names.pop())
+        self.use(min(alone or names, key=lambda name: name not in self.prefer))
 
     def solved(self, operator: str, endpoint: Node) -> _Region:
         match endpoint:
@@ -214,7 +231,7 @@ def _ranks(ours: list[Node], theirs: list[Node], index: int, context: Context) -
     point = generic_point(variables(*finite), index)
     values: dict[Node, Fraction] = {}
     for end in finite:
-        value = real_value(_bare(end), context.work, point)
+        value = real_value(without_unit(end), context.work, point)
         if value is None:
             raise NotASet
         values[end] = value
@@ -228,14 +245,10 @@ def _ranks(ours: list[Node], theirs: list[Node], index: int, context: Context) -
     return ranks, range(rank + 2)
 
 
-def _bare(endpoint: Node) -> Node:
-    return endpoint.value if isinstance(endpoint, Quantity) else endpoint
-
-
 def _coincide(first: Node, second: Node, ours: list[Node], theirs: list[Node], context: Context) -> bool:
     if (first in ours and second in ours) or (first in theirs and second in theirs):
         # Within one set, rounding must not merge two endpoints.
-        values = [None if variables(end) else exact_value(_bare(end), context.work) for end in (first, second)]
+        values = [None if variables(end) else exact_value(without_unit(end), context.work) for end in (first, second)]
         if None not in values:
             return values[0] == values[1]
     finding = compare_quantities(*((first, second) if first in ours else (second, first)), context)
@@ -258,8 +271,14 @@ def compare_real_sets(gold: Node, answer: Node, context: Context) -> Finding:
         if parameters:
             raise NotASet
         return different(f"one is a condition on {first.variable} and the other on {second.variable}")
+    return _at_every_place(ours, theirs, 6 if parameters else 1, context)
+
+
+def _at_every_place(ours: _Region, theirs: _Region, trials: int, context: Context) -> Finding:
+    """Each trial gives other values to the parameters, which may change the order of the endpoints."""
+    our_ends, their_ends = _endpoints(ours), _endpoints(theirs)
     inhabited = False
-    for index in range(6 if parameters else 1):
+    for index in range(trials):
         ranks, places = _ranks(our_ends, their_ends, index, context)
         members = _members(ours, ranks, places)
         if members != _members(theirs, ranks, places):

@@ -1,7 +1,6 @@
 """Equations and inequalities: whether two say the same."""
 
 from contextlib import suppress
-from typing import NamedTuple
 
 from mathgate.grading.compare.expressions import compare_expressions
 from mathgate.grading.compare.realsets import FLIPPED
@@ -9,60 +8,18 @@ from mathgate.grading.compare.same_value import same_value
 from mathgate.grading.verdict import Context, Finding, different, equal, every, unresolved
 from mathgate.maths.tree import (
     Add,
-    Apply,
-    Bracketed,
-    Call,
-    Derivative,
     Div,
     Mul,
     Neg,
     Node,
-    Number,
-    Pow,
-    Ratio,
     Relation,
-    SetOperation,
     Symbol,
     integer,
     minus,
     substitute,
-    walk,
 )
 from mathgate.maths.values.exact import Undefined
 from mathgate.maths.values.identity import generic_point, real_value, variables
-
-
-class Assignment(NamedTuple):
-    """A value with a name: x = 5, f(x) = 2x, (a, b) = (1, 2)."""
-
-    label: Node
-    value: Node
-
-
-def is_label(node: Node) -> bool:
-    if isinstance(node, Symbol):
-        return node.name not in ("pi", "infty")
-    if isinstance(node, Mul):  # a segment or triangle, or a change: AB, ABC, Delta x
-        change = len(node.factors) == 2 and node.factors[0] in (Symbol("Delta"), Symbol("nabla"))
-        return change or all(isinstance(point, Symbol) and point.name.isupper() for point in node.factors)
-    if isinstance(node, Pow):  # an inverse matrix
-        return isinstance(node.base, Symbol) and node.base.name.isupper() and node.exponent == Neg(integer(1))
-    if isinstance(node, Call):
-        return node.name == "abs" and isinstance(node.args[0], Mul) and is_label(node.args[0])
-    if isinstance(node, Ratio | SetOperation):
-        return not any(isinstance(part, Number | Add) for part in walk(node))
-    if isinstance(node, Bracketed):
-        return bool(node.items) and all(map(is_label, node.items))
-    return isinstance(node, Apply | Derivative)
-
-
-def as_assignment(node: Node) -> Assignment | None:
-    if not isinstance(node, Relation) or node.operators != ("=",) or node.modulus:
-        return None
-    left, right = node.operands
-    if is_label(left) and not (isinstance(left, Symbol) and left.name in variables(right)):
-        return Assignment(left, right)
-    return Assignment(right, left) if is_label(right) and not variables(left) else None
 
 
 def _elsewhere(node: Node) -> Node:
@@ -84,28 +41,38 @@ def compare_relations(gold: Relation, answer: Relation, context: Context) -> Fin
         return different("they relate different numbers of sides")
     if len(gold.operators) > 1:
         return _chains(gold, answer, context)
-    operators = gold.operators[0], answer.operators[0]
-    if not set(operators) <= set(FLIPPED):
+    (operator,), (other,) = gold.operators, answer.operators
+    if operator not in FLIPPED or other not in FLIPPED:
         return unresolved("the relations are not equations or inequalities")
-    if operators[0] not in (operators[1], FLIPPED[operators[1]]):
+    if operator not in (other, FLIPPED[other]):
         return different("they are different kinds of relation")
     ours, theirs = minus(*gold.operands), minus(*answer.operands)
     if not variables(ours, theirs):
         return _chains(gold, answer, context)
+    if operator in ("=", "!="):
+        return _equations(ours, theirs, context)
+    return _inequalities(ours, theirs if operator == other else Neg(theirs), context)
+
+
+def _equations(ours: Node, theirs: Node, context: Context) -> Finding:
+    """Each is one side less the other."""
     finding = _proportional(ours, theirs, context)
-    if operators[0] in ("=", "!="):
-        if finding:
-            return equal("one equation is a constant multiple of the other")
-        return finding if finding.status == "unresolved" else _same_solutions(ours, theirs, context)
-    if not finding:
-        simple = all(_solved_for(side, context) for side in (ours, theirs)) or variables(ours) != variables(theirs)
-        if simple or _only_one_holds(ours, theirs if operators[0] == operators[1] else Neg(theirs), context):
-            return different("they are different inequalities")
-        return unresolved("neither inequality is a multiple of the other")
-    ratio = real_value(Div(ours, theirs), context.work, generic_point(variables(ours, theirs), 0))
-    if ratio and (ratio > 0) == (operators[0] == operators[1]):
-        return equal("one inequality is a constant multiple of the other")
-    return different("the inequalities point opposite ways")
+    if finding:
+        return equal("one equation is a constant multiple of the other")
+    return finding if finding.status == "unresolved" else _same_solutions(ours, theirs, context)
+
+
+def _inequalities(ours: Node, theirs: Node, context: Context) -> Finding:
+    """Each is to have the same sign."""
+    if _proportional(ours, theirs, context):
+        ratio = real_value(Div(ours, theirs), context.work, generic_point(variables(ours, theirs), 0))
+        if ratio and ratio > 0:
+            return equal("one inequality is a constant multiple of the other")
+        return different("the inequalities point opposite ways")
+    are_linear = _solved_for(ours, context) and _solved_for(theirs, context)
+    if are_linear or variables(ours) != variables(theirs) or _only_one_holds(ours, theirs, context):
+        return different("they are different inequalities")
+    return unresolved("neither inequality is a multiple of the other")
 
 
 def _only_one_holds(ours: Node, theirs: Node, context: Context) -> bool:
@@ -141,20 +108,22 @@ def _same_solutions(ours: Node, theirs: Node, context: Context) -> Finding:
     """For equations that are not multiples of each other, such as y = 1/x and xy = 1."""
     if variables(ours) != variables(theirs):
         return different("the equations have different variables")
-    solved = _solved_for(ours, context), _solved_for(theirs, context)
-    shared = sorted(solved[0].keys() & solved[1].keys())
-    if shared:
-        # xy = x solves to y = 1, but also holds when x = 0, which solving for x brings to light.
-        findings = (same_value(solved[0][name], solved[1][name], context) for name in shared)
+    first, second = _solved_for(ours, context), _solved_for(theirs, context)
+    if shared := sorted(first.keys() & second.keys()):
+        findings = (same_value(first[name], second[name], context) for name in shared)
         finding = every(findings, f"both equations give the same {shared[0]}")
-        if finding and any(not variables(solution) for side in solved for solution in side.values()):
+        # xy = x solves to y = 1, but also holds when x = 0, which solving for x brings to light.
+        if finding and not all(map(variables, (*first.values(), *second.values()))):
             return different("one equation has solutions that the other lacks")
         return finding
-    for solutions, other in zip(solved, (theirs, ours), strict=True):
-        for name, solution in solutions.items():
-            if same_value(substitute(other, {name: solution}), integer(0), context).status != "different":
-                return unresolved("one equation implies the other, which may have more solutions")
+    if _may_satisfy(first, theirs, context) or _may_satisfy(second, ours, context):
+        return unresolved("one equation implies the other, which may have more solutions")
     return different("neither equation is a multiple of the other")
+
+
+def _may_satisfy(solutions: dict[str, Node], difference: Node, context: Context) -> bool:
+    filled = (substitute(difference, {name: solution}) for name, solution in solutions.items())
+    return any(same_value(one, integer(0), context).status != "different" for one in filled)
 
 
 def _chains(gold: Relation, answer: Relation, context: Context) -> Finding:

@@ -4,6 +4,7 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
+from mathgate.grading.question import Question
 from mathgate.grading.verdict import Context, Finding, different, equal
 from mathgate.maths.tree import Mul, Neg, Node, Number, Pow, integer, unsigned, walk
 from mathgate.maths.values.exact import Undecidable, Undefined
@@ -30,6 +31,10 @@ class Decimal(NamedTuple):
 
     def cuts(self, value: Fraction) -> bool:
         return value * self.value > 0 and 0 <= abs(value) - abs(self.value) < self.step
+
+    def is_printed_float(self, value: Fraction) -> bool:
+        """A double prints 16 or 17 digits, of which the last can be off."""
+        return self.digits in (16, 17) and abs(value - self.value) < abs(value) / 2**51
 
 
 def as_decimal(node: Node, context: Context) -> Decimal | None:
@@ -65,48 +70,70 @@ def _half_up(value: Fraction, places: int) -> Fraction:
     return math.floor(abs(value) / step + Fraction(1, 2)) * step * (1 if value > 0 else -1)
 
 
+class _Constant(NamedTuple):
+    value: Fraction
+    decimal: Decimal | None
+    """Set when it is written as a decimal."""
+    node: Node
+
+    def terminates(self, context: Context) -> bool:
+        return terminates(self.value, exact_value(self.node, context.work) is not None)
+
+
 def rounded_match(gold: Node, answer: Node, context: Context) -> Finding | None:
     """Whether two unequal constants match as roundings."""
-    gold_decimal, answer_decimal = as_decimal(gold, context), as_decimal(answer, context)
-    question = context.question
-    whole = isinstance(unsigned(answer), Number)
-    if not (gold_decimal or answer_decimal or (whole and not isinstance(gold, Number) and question.places is not None)):
+    sides = _constants(gold, answer, context)
+    if sides is None:
         return None
-    bits = 256 + 4 * max((decimal.digits for decimal in (gold_decimal, answer_decimal) if decimal), default=0)
-    gold_value, answer_value = (real_value(node, context.work, bits=bits) for node in (gold, answer))
-    if gold_value is None or answer_value is None:
-        return None
-    if answer_decimal or whole:
-        finding = _answer_rounds(gold, gold_value, answer_value, answer_decimal, context)
-        if finding is not None and (finding or not gold_decimal):
+    ours, theirs = sides
+    if theirs.decimal or isinstance(unsigned(answer), Number):
+        finding = _rounded_as_asked(ours, theirs, context.question) or _answer_rounds(ours, theirs.decimal, context)
+        if finding is not None and (finding or not ours.decimal):
             return finding
-    if gold_decimal and gold_decimal.rounds(answer_value):
-        endless = not terminates(answer_value, exact_value(answer, context.work) is not None)
-        if gold_decimal.digits >= (context.rounding or GOLD_DIGITS) and (endless or context.rounding):
-            return equal(f"the gold is the answer rounded to {gold_decimal.digits} significant digits")
-        asked = question.places is not None and gold_decimal.step == Fraction(10) ** -question.places
-        if endless and asked and gold_decimal.value:
-            return equal("the gold is the answer rounded as the question asks")
+    return _gold_rounds(ours.decimal, theirs, context) if ours.decimal else None
+
+
+def _constants(gold: Node, answer: Node, context: Context) -> tuple[_Constant, _Constant] | None:
+    """None unless both are real, and one may be rounded."""
+    ours, theirs = as_decimal(gold, context), as_decimal(answer, context)
+    digits = [decimal.digits for decimal in (ours, theirs) if decimal]
+    is_whole = isinstance(unsigned(answer), Number) and not isinstance(gold, Number)
+    if not digits and not (is_whole and context.question.places is not None):
+        return None
+    bits = 256 + 4 * max(digits, default=0)
+    first, second = real_value(gold, context.work, bits=bits), real_value(answer, context.work, bits=bits)
+    if first is None or second is None:
+        return None
+    return _Constant(first, ours, gold), _Constant(second, theirs, answer)
+
+
+def _gold_rounds(gold: Decimal, answer: _Constant, context: Context) -> Finding | None:
+    if not gold.rounds(answer.value):
+        return None
+    is_endless = not answer.terminates(context)
+    if gold.digits >= (context.rounding or GOLD_DIGITS) and (is_endless or context.rounding):
+        return equal(f"the gold is the answer rounded to {gold.digits} significant digits")
+    places = context.question.places
+    if is_endless and gold.value and places is not None and gold.step == Fraction(10) ** -places:
+        return equal("the gold is the answer rounded as the question asks")
     return None
 
 
-def _answer_rounds(
-    gold: Node, gold_value: Fraction, answer_value: Fraction, decimal: Decimal | None, context: Context
-) -> Finding | None:
-    places, figures = context.question.places, context.question.figures
-    if places is None and figures and gold_value:
-        places = figures - 1 - _magnitude(gold_value)
-    if places is not None and answer_value == _half_up(gold_value, places) and answer_value:
+def _rounded_as_asked(gold: _Constant, answer: _Constant, question: Question) -> Finding | None:
+    places = question.places
+    if places is None and question.figures and gold.value:
+        places = question.figures - 1 - _magnitude(gold.value)
+    if places is not None and answer.value and answer.value == _half_up(gold.value, places):
         return equal("it is the gold rounded as the question asks")
-    if decimal is None:
+    return None
+
+
+def _answer_rounds(gold: _Constant, decimal: Decimal | None, context: Context) -> Finding | None:
+    if decimal is None or (not context.rounding and gold.terminates(context)):
         return None
-    if not context.rounding and terminates(gold_value, exact_value(gold, context.work) is not None):
+    if not (decimal.rounds(gold.value) or decimal.cuts(gold.value) or decimal.is_printed_float(gold.value)):
         return None
     needed = context.rounding or ANSWER_DIGITS
-    # A double prints 16 or 17 digits, of which the last can be off.
-    printed_float = decimal.digits in (16, 17) and abs(gold_value - decimal.value) < abs(gold_value) / 2**51
-    if not (decimal.rounds(gold_value) or decimal.cuts(gold_value) or printed_float):
-        return None
     if decimal.digits < needed:
         return different(f"it matches only to {decimal.digits} significant digit(s), and {needed} are needed")
     return equal(f"it is the gold to {decimal.digits} significant digits")
@@ -114,20 +141,20 @@ def _answer_rounds(
 
 def nearly_by_inner_decimals(gold: Node, answer: Node, context: Context) -> bool:
     """Whether a long decimal inside a larger expression, as in 0.333333x, may be all that keeps the two apart."""
-    inner = (
-        part
-        for side in (gold, answer)
-        if not isinstance(side, Number) and not as_decimal(side, context)
-        for part in walk(side)
-    )
-    decimals = (as_decimal(part, context) for part in inner if type(part) is Number)
-    if not any(decimal and decimal.digits >= ANSWER_DIGITS for decimal in decimals):
+    if not (_has_inner_decimal(gold, context) or _has_inner_decimal(answer, context)):
         return False
     try:
         error = _squared_error(gold, answer, generic_point(variables(gold, answer), 0), context)
     except (Undecidable, Undefined):
         return False
     return 0 < error < Fraction(1, 10 ** (2 * ANSWER_DIGITS - 2))
+
+
+def _has_inner_decimal(node: Node, context: Context) -> bool:
+    if isinstance(node, Number) or as_decimal(node, context):
+        return False
+    decimals = (as_decimal(part, context) for part in walk(node) if type(part) is Number)
+    return any(decimal and decimal.digits >= ANSWER_DIGITS for decimal in decimals)
 
 
 def within_tolerance(gold: Node, answer: Node, context: Context) -> Finding | None:

@@ -1,5 +1,7 @@
 """Whether two expressions have exactly the same value, by the cheapest method that can tell."""
 
+from mathgate.grading.question import Question
+from mathgate.grading.text.rules import anywhere
 from mathgate.grading.verdict import Context, Finding, different, equal, unresolved
 from mathgate.maths.syntax.normalise import GREEK
 from mathgate.maths.tree import (
@@ -19,6 +21,12 @@ from mathgate.maths.values.identity import variables
 
 _CALCULUS_DIGITS = 30
 _CALCULUS_BUDGET = 300_000
+_POSITIVE = anywhere(
+    "a question about positive values",
+    r"(?:positive|non-?negative)(?! (?:root|solution|difference|divisor))|(?:>|\\ge[a-z]*|≥)\s*0(?![.0-9])",
+    yes="for x > 0",
+    no="find the positive root",
+)
 
 
 def same_value(gold: Node, answer: Node, context: Context, constants: frozenset[str] = frozenset()) -> Finding:
@@ -34,26 +42,29 @@ def same_value(gold: Node, answer: Node, context: Context, constants: frozenset[
     except Undecidable as limit:
         return _calculus(gold, answer, context, str(limit))
     if found.result == "different":
-        applied = [{part.name for part in walk(side) if type(part) is Apply} for side in (gold, answer)]
-        if unknown := [
-            name for name in applied[0] ^ applied[1] if len(name) > 2 and name.isalpha() and name not in GREEK.values()
-        ]:
-            return unresolved(f"the function {min(unknown)} is not known")
-        return different(f"their values differ by {found.how}")
-    bars = _has_bars(gold), _has_bars(answer)
+        return _unless_unknown_function(gold, answer, different(f"their values differ by {found.how}"))
     if found.result == "same":
-        if bars[0] != bars[1] and variables(gold, answer) in ({"z"}, {"w"}, {"z", "w"}):
+        if _has_bars(gold) != _has_bars(answer) and variables(gold, answer) in ({"z"}, {"w"}, {"z", "w"}):
             return unresolved("they agree for real values, but the variables may be complex")
         return equal(f"their values are the same by {found.how}")
-    if context.question.says(
-        r"(?:positive|non-?negative)(?! (?:root|solution|difference|divisor))|(?:>|\\ge[a-z]*|≥)\s*0(?![.0-9])"
-    ):
+    return _under_assumption(gold, answer, found, context.question)
+
+
+def _unless_unknown_function(gold: Node, answer: Node, finding: Finding) -> Finding:
+    ours, theirs = ({part.name for part in walk(side) if type(part) is Apply} for side in (gold, answer))
+    unknown = [name for name in ours ^ theirs if len(name) > 2 and name.isalpha() and name not in GREEK.values()]
+    return unresolved(f"the function {min(unknown)} is not known") if unknown else finding
+
+
+def _under_assumption(gold: Node, answer: Node, found: identity.Comparison, question: Question) -> Finding:
+    """They agree for positive values, or where both are real, but not everywhere."""
+    if question.says(_POSITIVE):
         return equal("their values are the same for the positive values that the question speaks of")
     if found.result == "same where both are real":
-        if bars[0] and not bars[1]:
+        if _has_bars(gold) and not _has_bars(answer):
             return unresolved("they agree where both are real, but the answer lacks the gold's absolute value")
         return equal(f"their values are the same wherever both are real, by {found.how}")
-    if any(bars) or len(variables(gold, answer)) == 1:
+    if _has_bars(gold) or _has_bars(answer) or len(variables(gold, answer)) == 1:
         return different(f"their values differ by {found.how}")
     if not variables(gold, answer) & set("abxyz"):
         return equal("their values are the same for positive values, as physical quantities are")
@@ -77,15 +88,19 @@ def _calculus(gold: Node, answer: Node, context: Context, trouble: str) -> Findi
     parts = [*walk(gold), *walk(answer)]
     if _is_indefinite(answer) and not _is_indefinite(gold):
         return different("it leaves an integral to be worked out")
-    symbolic = any(
-        isinstance(part, Integral | Derivative) or (isinstance(part, Series) and part.upper == INFINITY)
-        for part in parts
-    )
-    if not symbolic or len(parts) > 500 or not context.sympy_calls_left[0]:
+    if not any(map(_is_calculus, parts)) or len(parts) > 500 or not context.sympy_calls_left[0]:
         return unresolved(trouble)
     context.sympy_calls_left[0] -= 1
     if not variables(gold, answer) and (finding := _by_quadrature(gold, answer)) is not None:
         return finding
+    return _by_sympy(gold, answer)
+
+
+def _is_calculus(node: Node) -> bool:
+    return isinstance(node, Integral | Derivative) or (isinstance(node, Series) and node.upper == INFINITY)
+
+
+def _by_sympy(gold: Node, answer: Node) -> Finding:
     from mathgate.maths.backends.symbolic import same
 
     try:

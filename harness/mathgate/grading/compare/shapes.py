@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from mathgate.grading.compare.relations import as_assignment, is_label
+from mathgate.grading.read.labels import as_assignment, is_label
 from mathgate.maths.tree import (
     Add,
     Bracketed,
@@ -15,6 +15,7 @@ from mathgate.maths.tree import (
     Node,
     Number,
     PlusMinus,
+    Quantity,
     Relation,
     SetBuilder,
     Symbol,
@@ -30,16 +31,30 @@ from mathgate.maths.values.identity import variables
 
 MAX_ITEMS = 200
 _DOTS = Symbol("...")
+_UNIT_VECTORS = {"i", "j", "k", "hat i", "hat j", "hat k"}
 _NUMBER_SYSTEMS = ("mathbbZ", "mathbbN", "Z", "N")
+
+
+def is_plain(node: Node) -> bool:
+    """Whether it is a number or a fraction of two, with no structure to take apart."""
+    if type(node) is Neg:
+        node = node.operand
+    return type(node) is Number or (type(node) is Div and type(node.numerator) is type(node.denominator) is Number)
+
+
+def without_unit(node: Node) -> Node:
+    return node.value if isinstance(node, Quantity) else node
 
 
 def members(node: Node) -> list[Node]:
     """The values that a list, set or plus-or-minus stands for; of anything else, itself."""
+    found: list[Node] = []
     if isinstance(node, Listing) and not is_system(node):
-        items = _filled_in(list(node.items))
-        found = [member for item in items for member in ([item] if is_set(item) else members(item))]
+        for item in _filled_in(list(node.items)):
+            found += [item] if is_set(item) else members(item)
     elif isinstance(node, Bracketed) and is_set(node):
-        found = [member for item in _filled_in(list(node.items)) for member in _either_sign(item)]
+        for item in _filled_in(list(node.items)):
+            found += _either_sign(item)
     else:
         found = _either_sign(node)
     if len(found) > MAX_ITEMS:
@@ -53,11 +68,15 @@ def _either_sign(node: Node) -> list[Node]:
     signs = [part for part in walk(node) if type(part) is PlusMinus]
     if not signs:
         return [node]
+    return [_spread(_signed(node, flips)) for flips in _choices_of_sign(signs)]
+
+
+def _choices_of_sign(signs: list[PlusMinus]) -> list[list[bool]]:
     if len(signs) > 4:
         raise Undecidable("it has more than the limit of 4 plus-or-minus signs")
-    linked = any(isinstance(sign.operand, Neg) for sign in signs)  # a minus-or-plus ties the signs together
-    choices = [(flip,) * len(signs) for flip in (False, True)] if linked else product((False, True), repeat=len(signs))
-    return [_spread(_signed(node, list(choice))) for choice in choices]
+    if any(isinstance(sign.operand, Neg) for sign in signs):  # a minus-or-plus ties the signs together
+        return [[False] * len(signs), [True] * len(signs)]
+    return list(map(list, product((False, True), repeat=len(signs))))
 
 
 def _signed(node: Node, flips: list[bool]) -> Node:
@@ -78,13 +97,16 @@ def _filled_in(items: list[Node]) -> list[Node]:
     if len(items) < 4 or items[-2] != _DOTS:
         return items
     values = [value for item in (*items[:-2], items[-1]) if (value := _whole(item)) is not None]
-    if len(values) != len(items) - 1 or values[0] == values[1] or abs(values[-1] - values[0]) > 10**6:
-        return items
-    step = values[1] - values[0]
-    run = range(values[0], values[-1] + step, step)
-    if not 0 < len(run) <= MAX_ITEMS or run[-1] != values[-1] or list(run[: len(values) - 1]) != values[:-1]:
-        return items
-    return [integer(value) for value in run]
+    run = _progression(values[:-1], values[-1]) if len(values) == len(items) - 1 else []
+    return list(map(integer, run)) or items
+
+
+def _progression(first: list[int], last: int) -> list[int]:
+    step = first[1] - first[0]
+    if not step or not 0 < (last - first[0]) // step < MAX_ITEMS:
+        return []
+    run = list(range(first[0], last + step, step))
+    return run if run[-1] == last and run[: len(first)] == first else []
 
 
 def is_system(node: Node) -> bool:
@@ -100,22 +122,29 @@ def is_system(node: Node) -> bool:
 
 def tidy(node: Node) -> Node:
     """Drop what only accompanies an answer: earlier implications, working, and remarks such as "k in Z"."""
-    if isinstance(node, Listing):
-        if node.joiner == "implies":
-            return tidy(node.items[-1])
-        if node.joiner in ("forall", "exists"):
+    match node:
+        case Listing("implies", items):
+            return tidy(items[-1])
+        case Listing("forall" | "exists"):
             return node
-        items = [part for item in node.items if not _is_remark(item) for part in _unchained(item)] or list(node.items)
-        items = [tidy(item) for item in _under_one_modulus(items)]
-        if node.joiner == "," and isinstance(last := items[-1], Listing) and last.joiner == "and":
-            items[-1:] = last.items  # a, b and c
-        return items[0] if len(items) == 1 else Listing(node.joiner, tuple(items))
-    if isinstance(node, SetBuilder) and isinstance(node.condition, Listing):  # {x | x = k pi, k in Z}
-        named = as_assignment(family := tidy(node.condition))
-        return family if named and named.label == node.element else node
-    if isinstance(node, Relation):
-        return _tidy_relation(node)
+        case Listing():
+            return _tidy_listing(node)
+        case SetBuilder(element, Listing() as condition):  # {x | x = k pi, k in Z}
+            family = tidy(condition)
+            named = as_assignment(family)
+            return family if named and named.label == element else node
+        case Relation():
+            return _tidy_relation(node)
     return _spread(node)
+
+
+def _tidy_listing(node: Listing) -> Node:
+    kept = [part for item in node.items if not _is_remark(item) for part in _unchained(item)]
+    items = list(map(tidy, _under_one_modulus(kept or list(node.items))))
+    last = items[-1]
+    if node.joiner == "," and isinstance(last, Listing) and last.joiner == "and":
+        items[-1:] = last.items  # a, b and c
+    return items[0] if len(items) == 1 else Listing(node.joiner, tuple(items))
 
 
 def _under_one_modulus(items: list[Node]) -> list[Node]:
@@ -146,30 +175,41 @@ def _unchained(node: Node) -> list[Node]:
 
 def _tidy_relation(node: Relation) -> Node:
     operators, operands = node.operators, node.operands
-    if operators == ("equiv",) and not node.modulus:
+    if node.modulus:
+        return node
+    if operators == ("equiv",) or (operators == ("in",) and is_set(operands[1])):
         return Relation(("=",), operands)
-    if node.modulus or not {"=", "approx"}.issuperset(operators):
-        if operators == ("in",) and is_set(operands[1]):
-            return Relation(("=",), operands)
+    if not {"=", "approx"}.issuperset(operators):
         return node
     if len(parts := _unchained(node)) > 1:
         return Listing(",", tuple(parts))
-    if operators[0] == "approx" and is_label(operands[0]):
+    return _tidy_chain(operators, operands)
+
+
+def _tidy_chain(operators: tuple[str, ...], operands: tuple[Node, ...]) -> Node:
+    is_named = is_label(operands[0])
+    if is_named:  # x ≈ 2 names a value
         operators = ("=", *operators[1:])
     if "approx" in operators:
-        # Keep the last exact side and its approximation; `approximations` takes them apart.
+        # The last exact side and its approximation are kept, for `compare_approximations`.
         cut = operators.index("approx")
-        value: Node = Relation(("approx",), (operands[cut], operands[-1]))
-        return Relation(("=",), (operands[0], value)) if cut and is_label(operands[0]) else value
-    if len(operands) > 2 and (is_label(operands[0]) or isinstance(operands[-1], Number | Div | Neg)):
-        worked_out = not is_label(operands[0]) and not symbols(operands[-2])
-        return operands[-1] if worked_out else Relation(("=",), (operands[0], _spread(operands[-1])))
-    if len(operands) > 2 and isinstance(operands[0], Integral):
-        return Relation(("=",), (operands[0], operands[-1]))
-    # Steps of simplifying bring in no new letter, unlike the sides of a line's equations.
-    if len(operands) > 2 and variables(*operands[1:]) <= variables(operands[0]) and not is_label(operands[-1]):
-        return _spread(operands[-1])
+        value = Relation(("approx",), (operands[cut], operands[-1]))
+        return Relation(("=",), (operands[0], value)) if is_named else value
+    if len(operands) > 2 and (shortened := _without_working(operands)):
+        return shortened
     return Relation(operators, tuple(map(_spread, operands)))
+
+
+def _without_working(sides: tuple[Node, ...]) -> Node | None:
+    """The result of a chain of equalities, unless the whole chain is the answer."""
+    first, last = sides[0], sides[-1]
+    is_number = isinstance(last, Number | Div | Neg)
+    if is_number and not is_label(first) and not symbols(sides[-2]):
+        return last
+    if is_number or is_label(first) or isinstance(first, Integral):
+        return Relation(("=",), (first, _spread(last)))
+    # Steps of simplifying bring in no new letter, unlike the sides of a line's equations.
+    return _spread(last) if variables(*sides[1:]) <= variables(first) and not is_label(last) else None
 
 
 def _spread(node: Node) -> Node:
@@ -213,12 +253,13 @@ def grid(node: Node) -> tuple[tuple[Node, ...], ...] | None:
 
 def components(node: Node, size: int) -> tuple[Node, ...] | None:
     """The entries of a vector written with the unit vectors i, j and k."""
-    axes = {name: name.removeprefix("hat ") for name in symbols(node) if name.removeprefix("hat ") in ("i", "j", "k")}
-    if not {"j", "k"} & set(axes.values()) or not set(axes.values()) <= set("ijk"[:size]) or size > 3:
+    axes = {name: name.removeprefix("hat ") for name in symbols(node) & _UNIT_VECTORS}
+    if size > 3 or not set(axes.values()) <= set("ijk"[:size]) or set(axes.values()) <= {"i"}:
         return None
-    along = [substitute(node, {name: integer(axes[name] == axis) for name in axes}) for axis in "ijk"[:size]]
     terms = node.terms if isinstance(node, Add) else (node,)
-    return tuple(along) if all(len(symbols(term) & axes.keys()) == 1 for term in terms) else None
+    if any(len(symbols(term) & axes.keys()) != 1 for term in terms):
+        return None
+    return tuple(substitute(node, {name: integer(axes[name] == axis) for name in axes}) for axis in "ijk"[:size])
 
 
 def entries(node: Node) -> tuple[Node, ...] | None:

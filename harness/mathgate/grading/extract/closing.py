@@ -1,119 +1,149 @@
-"""Which of the values at the close of a reply is the one that it asserts."""
+"""Which sentence of a passage holds its answer: not a check, a remark or a question that follows it."""
 
-import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from mathgate.grading.extract.asked import asked_for
-from mathgate.grading.text.patterns import regex
-from mathgate.grading.text.prose import CONDITION, COPULA, Mention, compares, is_premise
+from mathgate.grading.extract.pick import Pick, asserted_value, leading_value, line_asked_for
+from mathgate.grading.extract.remarks import CHECKING, before_remarks
+from mathgate.grading.question import Question
+from mathgate.grading.text.clauses import CONDITION, introduces_value, is_refusal
+from mathgate.grading.text.mentions import NUMERAL, mentions
+from mathgate.grading.text.rules import anywhere, opening, whole
+from mathgate.grading.text.spoken import NUMBER_WORDS, with_chances, with_digits, with_symbols
+from mathgate.grading.text.words import has_prose
 
-_ADJUNCT = regex(
-    r"(?<!results)(?<!resulting)(?<!result) "
-    r"(?:in|within|during|per|every|among|for(?= the| all)|than|out of|of(?= th| all| his| her)"
-    r"|(?:after|before|by|while|without) [a-z]+ing)(?: the| those| all| his| her| their)? $"
+_MOST_SENTENCES = 29
+_BULLETS = ("- ", "* ", "• ")
+
+_ANNOUNCEMENT = whole(
+    "a sentence that only leads up to the next",
+    r"[-*\s]*+[A-Za-z]{2,}[ ,].*\b(?:is|are|be|equals|given by)[*_]{0,2}:[*_]{0,2}",
+    yes="The sum of the 3 roots is:",
+    no="The sum is 3.",
 )
-_NEED = regex(r"\b(?:needs?|needed|must|takes?|took|requires?|ha(?:s|ve) to)\b")
-_PURPOSE = regex(r" to (?!get |give |find |obtain |the |an? |his |her |their )[a-z]{2,}(?: [a-z]+){0,4} $")
-_ASKS_TO_COMPARE = regex(
-    r"\b(?:[Hh]ow (?:many|much)(?: \w+)? (?:more|less|[a-z]{3,}er)|[Bb]y (?:how|what)"
-    r"|difference|(?:in|de)crease)\b[^.]*\W*$"
+_OPTION = opening("an option's letter before its text", r"(?:Option )?\(?[A-J][).:] ", yes="(B) 12", no="B + 12")
+_THINGS_COUNTED = whole(
+    "the things that a number counts", r"(?: [A-Za-z]+){1,3}\.?", yes=" red apples.", no=", I think"
 )
-KNOWN = regex(r"\b(?:[Tt]he|[Hh]is|[Hh]er|[Tt]heir|[Tt]h[eo]se) $")
-_TOTAL = regex(r"(?: [a-z]+){0,2} (?:overall|in total|in all|altogether)[.!*]*")
-NUMERAL = regex(r"[0-9]+(?:[.,][0-9]+)*")
-_RESULTING = regex(
-    r"\b(?:(?:for|giving|making|yielding|resulting in) a (?:grand )?total of|leaving(?: \w+)? with) \**$"
-)
-_ROUGHLY = regex(r", which is (?:about|approximately|roughly) $")
-OPENING_CLAUSE = regex(
-    r"(?:(?:So|Thus|Therefore),? )?(?:[Ww]hen|[Aa]t|[Aa]fter|[Ss]ince|[Ii]f|With|[A-Z][a-z]+ing) [^,]+, "
-    r"(?=(?:the|it|s?he|they|each|[A-Z][a-z]+) )|Out of [^,]+, "
-)
-_CONCLUDES = regex(r"\b(?:[Ss]o|[Tt]hus|[Tt]herefore|[Hh]ence)\b")
-_OWN_ANSWER = regex(
+_LIST_GOES_ON = anywhere("a line that a bullet may follow", r"^- |:\**$", yes="The costs are:", no="So it costs 5.")
+_ANSWER_IN_WORDS = anywhere(
+    "a main clause whose answer is a word",
     r", (?=(?:the|there) [^,0-9$\\]{0,40}?\b(?:is|are) (?:no|none|empty|half|twice|double|two|three|four|five|six|seven"
-    r"|eight|nine|ten|eleven|twelve|[a-z]{3,5}(?:teen|ty))\b[^0-9$\\]*$)"
+    r"|eight|nine|ten|eleven|twelve|[a-z]{3,5}(?:teen|ty))\b[^0-9$\\]*$)",
+    yes="Since each side is 5, the perimeter is twenty",
+    no="Since each side is five, the perimeter is 20",
 )
 
 
-class Pick(NamedTuple):
-    value: Mention
+class Closing(NamedTuple):
+    text: str
+    has_value: bool = True
+    earlier: tuple[str, ...] = ()
     rivals: tuple[str, ...] = ()
-    """The other new values of the sentence, when neither its form nor the question rules them out."""
     is_tied: bool = False
-    """Whether nothing but its place put it ahead of one of them."""
 
 
-def likeliest(values: list[Mention], question: str | None, sentence: str) -> Pick | None:
-    """Of the values in a closing sentence, the one that it asserts."""
-    values = [value for value in values if not value.denied]
-    if len(values) < 2:
-        return Pick(values[0]) if values else None
-    numeric = [value for value in values if len(value.text.strip("$\\() ")) > 1 or NUMERAL.search(value.text)] or values
-    given = set(NUMERAL.findall(question or ""))
-    # "The 2 trains" were known already.
-    numeric = [one for one in numeric if not (KNOWN.search(one.before[-16:]) and is_given(one, given))] or numeric
-    numeric = numeric[1:] if len(numeric) > 1 and _is_known_subject(numeric[0], sentence) else numeric
-    if lead := OPENING_CLAUSE.match(sentence[:400]):
-        numeric = [value for value in numeric if value.start >= lead.end()] or numeric
-    results = [value for value in numeric if not is_premise(value)] or numeric
-    if len(results) > 1 and results[1].before.endswith(": ") and _adds_up(results):
-        return Pick(results[0])  # a total, and then its parts
-    asserted = _main_clause(results, sentence, question, given)
-    new = [value for value in numeric if not is_given(value, given) and (value in asserted or value not in results)]
-    results, bold = asserted, [value for value in values if value.bold]
-    bold = [value for value in bold if not is_premise(value)] or bold
-    totals = [value for value in results if _is_total(value, sentence) and not is_given(value, given)]
-    for certain in (bold, totals, asked_for(bold or new, values, sentence, question)):
-        if len(certain) == 1:
-            return Pick(certain[0])
-    stated = [value for value in results if COPULA.search(value.before[-40:]) or "=" in value.text]
-    chosen = bold or totals or stated or [value for value in results if value in new] or results
-    chosen = [value for value in chosen if not _ADJUNCT.search(value.before[-24:])] or chosen
-    pick = chosen[-1]
-    if not question or "=" in sentence[max(pick.start - 4, 0) : pick.end]:
-        return Pick(pick)
-    drawn = max((found.end() for found in _CONCLUDES.finditer(sentence, 0, pick.start)), default=0)
-    rivals = [one for one in new if one.start >= drawn and NUMERAL.findall(one.text) != NUMERAL.findall(pick.text)]
-    return Pick(pick, tuple(value.text for value in rivals), any(value in chosen for value in rivals))
+def opening_value(parts: list[str]) -> tuple[str, str | None] | None:
+    """The sentence that the parts open with, and its value if it has one. None if it is cut off."""
+    if not parts:
+        return None
+    if len(parts) > 1 and _ANNOUNCEMENT.find(parts[0]) and mentions(parts[1]):
+        parts = parts[1:]
+    sentence = _in_numerals(with_chances(parts[0], ""), is_announced=True)
+    if is_unfinished(sentence):
+        return None
+    return parts[0], _bulleted(parts) or leading_value(sentence)
 
 
-def is_given(value: Mention, given: set[str]) -> bool:
-    """Whether all its numerals are among those of the question."""
-    return given.issuperset(NUMERAL.findall(value.text))
+def _bulleted(lines: list[str]) -> str | None:
+    """The items of a bulleted list of values."""
+    items = []
+    for line in lines:
+        values = mentions(line[2:]) if line.startswith(_BULLETS) else []
+        if len(values) != 1:
+            break
+        items.append(values[0].text)
+    return ", ".join(items) if len(items) > 1 else None
 
 
-def _main_clause(values: list[Mention], sentence: str, question: str | None, given: set[str]) -> list[Mention]:
-    """Without a closing comparison, or a purpose as in "it takes 15 hours to clean 45 rooms"."""
-    for index, value in enumerate(values[1:], 1):
-        if _ROUGHLY.search(value.before[-40:]) and not is_given(values[index - 1], given):
-            return values[:index]
-        if compares(value.before, sentence[value.end :]):
-            return [value] if _ASKS_TO_COMPARE.search((question or "")[-300:]) else values[:index]
-        is_needed = _NEED.search(sentence, 0, values[index - 1].start) and not is_given(values[index - 1], given)
-        is_last_clause = not re.search(r"[,:;=]|\b(?:is|are|so|then)\b", sentence[value.start :])
-        if is_needed and is_last_clause and _PURPOSE.search(value.before[-60:]):
-            return values[:index]
-    return values
+def closing_value(parts: list[str], text: str, question: Question) -> Closing:
+    """The value that the sentences of a text close on, or their last words if they assert none."""
+    parts = before_remarks(parts)
+    if asked := line_asked_for(parts, question):
+        parts = parts[: parts.index(asked) + 1]
+    for index in _assertions(parts, text, question):
+        sentence = _in_numerals(with_chances(_main_clause(parts, index), question.text), is_announced=False)
+        values = mentions(sentence)
+        if pick := asserted_value(values, sentence, question):
+            is_all = len(parts) == len(values) == 1 and _is_only_a_count(sentence, pick)
+            answer = sentence.rstrip(".") if is_all else pick.value.text
+            return Closing(answer, True, _bare_lines(parts[max(index - 8, 0) : index]), pick.rivals, pick.is_tied)
+        if values:  # all denied, which no earlier value outlasts
+            break
+    return Closing(parts[-1].strip("*`. "), has_value=False)
 
 
-def _is_known_subject(value: Mention, sentence: str) -> bool:
-    return bool(KNOWN.search(value.before[-16:]) and re.match(r" [a-z]{3,}s (?:of|in|can)\b", sentence[value.end :]))
+def _assertions(parts: list[str], text: str, question: Question) -> Iterator[int]:
+    """The indices of the sentences that may state the answer, last first."""
+    for index in reversed(range(len(parts))[-_MOST_SENTENCES:]):
+        sentence = parts[index]
+        if is_refusal(sentence):
+            return
+        is_aside = sentence.endswith("?") or (index > 0 and CHECKING.find(sentence))
+        is_quoted = len(sentence) > 15 and sentence.rstrip(".") in question.text
+        if not (is_aside or is_quoted or _numbers_an_item(parts, index, text)):
+            yield index
 
 
-def _adds_up(values: list[Mention]) -> bool:
-    total, *parts = (number for value in values for number in NUMERAL.findall(value.text) or ["0"])
-    return all(part.isdigit() and len(part) < 20 for part in parts) and total == str(sum(map(int, parts)))
+def _numbers_an_item(parts: list[str], index: int, text: str) -> bool:
+    """The "2." that starts a line of a numbered list is split off as if it were a sentence."""
+    return index + 1 < len(parts) and parts[index].rstrip(".").isdigit() and f"\n{parts[index]} " in f"\n{text}"
 
 
-def _is_total(value: Mention, sentence: str) -> bool:
-    """Whether the sentence closes by summing up with it, as in "3 for the first and 12 overall"."""
-    if _RESULTING.search(value.before[-40:]) and not NUMERAL.search(sentence, value.end):
-        return True
-    return bool(_TOTAL.fullmatch(sentence, value.end)) and not _ADJUNCT.search(value.before[-24:])
-
-
-def without_condition(sentence: str) -> str:
-    """The main clause of "Since each side is 5, the perimeter is twenty", whose only numeral is not its answer."""
-    main = _OWN_ANSWER.search(sentence[:400]) if CONDITION.match(sentence) else None
+def _main_clause(parts: list[str], index: int) -> str:
+    sentence = parts[index]
+    if index and "=" in sentence and _LIST_GOES_ON.find(parts[index - 1]):
+        sentence = sentence.removeprefix("- ")  # a bullet, not a minus sign
+    main = _ANSWER_IN_WORDS.find(sentence[:400]) if CONDITION.find(sentence) else None
     return sentence[main.end() :] if main else sentence
+
+
+def _is_only_a_count(sentence: str, pick: Pick) -> bool:
+    """As in "12 red apples", where the words are part of the answer."""
+    is_counted = pick.value.start == 0 and _THINGS_COUNTED.find(sentence, pick.value.end)
+    return bool(is_counted) and not sentence.endswith(("answer", "answer."))
+
+
+def _bare_lines(lines: list[str]) -> tuple[str, ...]:
+    return tuple(line.lstrip("-*• ") for line in lines if not has_prose(line))
+
+
+def is_unfinished(text: str) -> bool:
+    """Whether the text ends in the middle of a formula. An option's letter stands even if its text is cut."""
+    if _OPTION.find(text):
+        return False
+    if text.rfind("<<") > text.rfind(">>") and "=" in text[text.rfind("<<") :]:
+        return True
+    if text.count("{") - text.count("\\{") > text.count("}") - text.count("\\}"):
+        return True
+    if text.endswith("["):
+        return text.count("[") != text.count("]")  # ]0, 1[ is an interval
+    return text.endswith(("=", " +", " -", "\\", "^", "/", "(", "\\frac", "\\sqrt"))
+
+
+def _in_numerals(sentence: str, is_announced: bool) -> str:
+    """The sentence with number words as digits where they are its whole point, and not as in "one way is"."""
+    if is_announced or not NUMERAL.find(sentence):
+        for found in NUMBER_WORDS.find_all(sentence[:300]):
+            before, after = sentence[: found.start()], sentence[found.end() :]
+            if _is_the_point(before, after, is_announced):
+                return with_symbols(before + with_digits(sentence[found.start() :]))
+    return with_symbols(sentence)
+
+
+def _is_the_point(before: str, after: str, is_announced: bool) -> bool:
+    if before.strip("*` ").lower() in ("", "negative", "minus", "-") and (is_announced or len(after) < 14):
+        return True
+    if before.endswith(" **") and after.startswith("**"):
+        return True
+    return introduces_value(before.removesuffix("negative ")) and not after.startswith(" of")

@@ -2,7 +2,8 @@
 
 import re
 
-from mathgate.grading.extract.boxes import last_box, visible
+from mathgate.grading.extract.bound import visible
+from mathgate.grading.extract.boxes import last_box
 from mathgate.grading.judge.rubric import UnusableReply, json_objects, tag_for
 
 
@@ -25,10 +26,17 @@ def critic_prompt(problem: str, steps: list[str]) -> str:
 def read_critique(reply: str, steps: int) -> tuple[int | None, str]:
     """The index of the first wrong step, or None, and why. Critics trained on ProcessBench box the index instead."""
     found = [one for one in json_objects(visible(reply)) if "first_error" in one]
-    said = found[-1]["first_error"] if found else last_box(reply)
-    if not found and said is None:
+    if found:
+        return _index(found[-1]["first_error"], steps), str(found[-1].get("rationale", ""))
+    boxed = last_box(reply)
+    if boxed is None:
         raise UnusableReply("it has no JSON object with 'first_error'")
-    index = -1 if said is None else int(said) if re.fullmatch(r"-?[0-9]{1,6}", str(said)) else None
-    if index is None or not -1 <= index < steps:
+    return _index(boxed, steps), ""
+
+
+def _index(said: object, steps: int) -> int | None:
+    if said is None or str(said) == "-1":
+        return None
+    if not re.fullmatch(r"[0-9]{1,6}", str(said)) or int(str(said)) >= steps:
         raise UnusableReply(f"it names the step {said!r}, and the steps run from 0 to {steps - 1}")
-    return None if index < 0 else index, str(found[-1].get("rationale", "")) if found else ""
+    return int(str(said))

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from mathgate.grading.extract.boxes import visible
+from mathgate.grading.extract.bound import visible
 
 CRITERIA = {
     "equivalence": "the candidate has exactly the integral's value (5: certainly; 3: plausibly; 0: certainly not)",

@@ -1,11 +1,11 @@
 """The forms that an answer can be required to have."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from mathgate.errors import MathgateError, suggestion
-from mathgate.grading.compare.relations import as_assignment
+from mathgate.grading.read.labels import as_assignment
 from mathgate.grading.verdict import Finding, different, equal, every, unresolved
 from mathgate.maths.tree import (
     Add,
@@ -26,6 +26,7 @@ from mathgate.maths.tree import (
     Relation,
     Series,
     Symbol,
+    children,
     unsigned,
     walk,
 )
@@ -68,17 +69,23 @@ def _values(node: Node) -> Iterator[Node]:
             yield from (entry for row in rows for entry in row)
         case Quantity(value):
             yield value
-        case Relation(operators, operands):
-            if named := as_assignment(node):
-                operands = (named.value,)
-            elif "approx" in operators:
-                operands = operands[: operators.index("approx") + 1][-1:]
-            elif set(operators) == {"="} and (len(operands) > 2 or not isinstance(operands[1], Number)):
-                operands = operands[-1:]
-            for operand in operands:
-                yield from _values(operand)
+        case Relation():
+            for side in _sides_to_check(node):
+                yield from _values(side)
         case _:
             yield node
+
+
+def _sides_to_check(node: Relation) -> tuple[Node, ...]:
+    """Not a name, the working before a result, or an approximation after it."""
+    operators, operands = node.operators, node.operands
+    if named := as_assignment(node):
+        return (named.value,)
+    if "approx" in operators:
+        return (operands[operators.index("approx")],)
+    if set(operators) == {"="} and (len(operands) > 2 or not isinstance(operands[1], Number)):
+        return operands[-1:]
+    return operands
 
 
 def _whole(node: Node) -> int | None:
@@ -106,19 +113,27 @@ def _polynomials(*nodes: Node) -> list[Any]:
     return as_polynomials(nodes)
 
 
+def _is_sum_with_variables(node: Node) -> bool:
+    return isinstance(node, Add) and bool(variables(node))
+
+
 def _factored(node: Node) -> str | None:
     if not variables(node):
         return _prime_factorisation(node) if _whole(node) is not None else None
-    for factor in _factors(node):
-        if isinstance(factor, Add) and variables(factor):
-            if any(isinstance(part, Add) and variables(part) for term in factor.terms for part in _factors(term)):
-                return "it has a sum of bracketed terms"
-            content, parts = _polynomials(factor)[0].factor()
-            if sum(power for _, power in parts) > 1:
-                return "a polynomial in it can be factored further"
-            if abs(content.p) > 1 and content.q == 1:
-                return f"a common factor of {abs(content.p)} is left"
-    return None
+    return _first(map(_reducible, filter(_is_sum_with_variables, _factors(node))))
+
+
+def _first(faults: Iterable[str | None]) -> str | None:
+    return next(filter(None, faults), None)
+
+
+def _reducible(factor: Node) -> str | None:
+    if any(_is_sum_with_variables(part) for term in children(factor) for part in _factors(term)):
+        return "it has a sum of bracketed terms"
+    content, parts = _polynomials(factor)[0].factor()
+    if sum(power for _, power in parts) > 1:
+        return "a polynomial in it can be factored further"
+    return f"a common factor of {abs(content.p)} is left" if abs(content.p) > 1 and content.q == 1 else None
 
 
 def _terms(node: Node) -> list[Node]:
@@ -126,17 +141,28 @@ def _terms(node: Node) -> list[Node]:
 
 
 def _expanded(node: Node) -> str | None:
-    terms = _terms(node)
-    for term in map(unsigned, terms):
-        top = term.numerator if isinstance(term, Div) and variables(term.denominator) else term
-        sums = [part for part in _factors(top) if isinstance(part, Add) and (variables(part) or not variables(node))]
-        if sums and not (isinstance(term, Div) and sums == [term.numerator] and not _expanded(term.numerator)):
-            return "a bracket is not multiplied out"
-        if isinstance(term, Call) and term.name in ("ln", "log") and len(list(_factors(term.args[-1]))) > 1:
-            return "the logarithm of a product is not split"
-        letters = [factor for factor in _factors(top) if isinstance(factor, Symbol)]
-        if len(set(letters)) < len(letters):
-            return "a term repeats a variable"
+    terms, is_number = _terms(node), not variables(node)
+    return _first(_unexpanded(unsigned(term), is_number) for term in terms) or _uncollected(terms)
+
+
+def _unexpanded(term: Node, is_number: bool) -> str | None:
+    top = term.numerator if isinstance(term, Div) and variables(term.denominator) else term
+    if _has_bracket(term, top, is_number):
+        return "a bracket is not multiplied out"
+    if isinstance(term, Call) and term.name in ("ln", "log") and len(list(_factors(term.args[-1]))) > 1:
+        return "the logarithm of a product is not split"
+    letters = [factor for factor in _factors(top) if isinstance(factor, Symbol)]
+    return "a term repeats a variable" if len(set(letters)) < len(letters) else None
+
+
+def _has_bracket(term: Node, top: Node, is_number: bool) -> bool:
+    sums = [part for part in _factors(top) if isinstance(part, Add) and (is_number or variables(part))]
+    if isinstance(term, Div) and sums == [term.numerator]:  # a numerator needs no brackets
+        return bool(_expanded(term.numerator))
+    return bool(sums)
+
+
+def _uncollected(terms: list[Node]) -> str | None:
     try:
         monomials = [polynomial.monoms() for polynomial in _polynomials(*terms)]
     except Undecidable:
@@ -150,21 +176,32 @@ def _lowest_terms(node: Node) -> str | None:
     if isinstance(node, Number):
         return "it is a decimal" if node.value.denominator != 1 else None
     if isinstance(node, Ratio):
-        sizes = [_whole(term) for term in node.terms]
+        sizes = list(map(_whole, node.terms))
         return None if None not in sizes and math.gcd(*filter(None, sizes)) == 1 else "the ratio can be reduced"
-    if all(isinstance(part, Number | Add | Mul | Div | Neg) for part in walk(node)):
-        mixed = isinstance(node, Add) and len(node.terms) == 2 and _whole(node.terms[0]) is not None
-        fraction = node.terms[1] if isinstance(node, Add) and mixed else node
-        if not isinstance(fraction, Div) or None in (_whole(fraction.numerator), _whole(fraction.denominator)):
-            return "it is not a single fraction of whole numbers"
-    for part in walk(node):
-        if isinstance(part, Div):
-            if _whole(part.denominator) == 1:
-                return "a denominator is 1"
-            top, bottom = _polynomials(part.numerator, part.denominator)
-            common = math.gcd(*(int(number.p) for number in (*top.coeffs(), *bottom.coeffs())))
-            if common > 1 or not top.gcd(bottom).is_constant():
-                return "a numerator and its denominator have a common factor"
+    is_arithmetic = all(isinstance(part, Number | Add | Mul | Div | Neg) for part in walk(node))
+    if is_arithmetic and not _is_single_fraction(node):
+        return "it is not a single fraction of whole numbers"
+    return _first(map(_unreduced, walk(node)))
+
+
+def _is_single_fraction(node: Node) -> bool:
+    match node:
+        case Add((first, Div() as fraction)) if _whole(first) is not None:  # a mixed number
+            return _is_single_fraction(fraction)
+        case Div(top, bottom):
+            return None not in (_whole(top), _whole(bottom))
+    return False
+
+
+def _unreduced(node: Node) -> str | None:
+    if not isinstance(node, Div):
+        return None
+    if _whole(node.denominator) == 1:
+        return "a denominator is 1"
+    top, bottom = _polynomials(node.numerator, node.denominator)
+    common = math.gcd(*(int(number.p) for number in (*top.coeffs(), *bottom.coeffs())))
+    if common > 1 or not top.gcd(bottom).is_constant():
+        return "a numerator and its denominator have a common factor"
     return None
 
 

@@ -3,43 +3,53 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from numbers import Number
 
 from mathgate.errors import MathgateError
-from mathgate.grading.extract.extraction import extract_answer
-from mathgate.grading.match.choices import Choice, gold_choice
-from mathgate.grading.match.truth import truth_of
-from mathgate.grading.match.wording import as_formula, is_wordy
+from mathgate.grading.extract import extract_claim
 from mathgate.grading.question import Question
+from mathgate.grading.read.choice import Choice, gold_choice
 from mathgate.grading.read.cleaning import SHORT
-from mathgate.grading.read.reading import plain, read, read_numeral, read_or_none
-from mathgate.grading.text.patterns import regex
-from mathgate.grading.text.prose import has_prose, mentions, sentences
+from mathgate.grading.read.formula import read, read_numeral, read_or_none
+from mathgate.grading.read.parts import Parts, read_parts
+from mathgate.grading.read.phrases import as_formula
+from mathgate.grading.read.time import Time, read_time
+from mathgate.grading.read.truth import truth_of
+from mathgate.grading.text.latex import plain
+from mathgate.grading.text.mentions import mentions
+from mathgate.grading.text.rules import whole
+from mathgate.grading.text.sentences import sentences
+from mathgate.grading.text.words import has_prose, is_only_words
 from mathgate.maths.syntax.parser import ParseError
 from mathgate.maths.tree import Node
 
 GoldValue = str | int | float | Fraction | Decimal | Sequence["GoldValue"]
-_ALTERNATIVES = regex(
-    r"(?P<first>.+?)[ ,;]+\(?(?:(?:both|either|all|any)(?: [a-z]+){0,3} accept(?:ed|able)"
+
+_SIGNS_OF_A_MARK = ("box", "####", "nswer", "答", "답")
+_ALTERNATIVES = whole(
+    "a gold that says that another answer will do",
+    r"(?i)(?P<first>.+?)[ ,;]+\(?(?:(?:both|either|all|any)(?: [a-z]+){0,3} accept(?:ed|able)"
     r"|(?:(?<=\()or|(?:also )?accept(?:ed|able)?:?) (?:approximately |about |equivalently,? )?(?P<after>.+?)"
     r"|(?<=\()(?P<before>.+?) (?:is |was )?also accept(?:ed|able))(?(after)(?:\)|(?<!\))$)|\)?)",
-    re.IGNORECASE,
+    yes="80 or 81 (both were accepted)",
+    no="80 or 81",
 )
-_MARKERS = ("box", "####", "nswer", "答", "답")
 
 
 @dataclass(frozen=True, slots=True)
 class Gold:
-    """At most one of `choice` and `truth` is set. With neither, and no tree, the gold is prose or is unreadable."""
+    """The gold as each type of value that it can be. With none, it is prose or is unreadable."""
 
     text: str
     tree: Node | None = None
     choice: Choice | None = None
     truth: bool | None = None
+    time: Time | None = None
+    parts: Parts = field(default_factory=dict)
     problem: str | None = None
     """Why it could not be parsed, when it looks like mathematics."""
 
@@ -48,26 +58,35 @@ def gold_text(gold: object, nested: bool = False) -> str:
     """The gold as text. A list holds the parts of one answer, and a list inside it is a tuple."""
     if isinstance(gold, str):
         return gold.strip()
-    if isinstance(gold, float) and not math.isfinite(gold):
-        return "" if math.isnan(gold) else str(gold)
-    if isinstance(gold, int) and not isinstance(gold, bool):
-        return f"{Decimal(gold):f}"  # str() refuses more than a few thousand digits
     if isinstance(gold, Number):
-        return str(gold).replace("j", "i")
+        return _number_text(gold)
     if isinstance(gold, list | tuple):
         parts = ", ".join(gold_text(part, nested=True) for part in gold)
         return f"({parts})" if parts and (nested or isinstance(gold, tuple)) else parts
     raise MathgateError(f"The gold must be text, a number or a list of these, not {type(gold).__name__}.")
 
 
-def accepted(text: str) -> list[str]:
-    """The answers that a gold says are each enough, as in "80 or 81 (both were accepted)"; usually just itself."""
-    found = _ALTERNATIVES.fullmatch(plain(text)) if len(text) < 300 and ("(" in text or "ccept" in text) else None
+def _number_text(number: object) -> str:
+    if isinstance(number, float) and math.isnan(number):
+        return ""  # an empty cell, as pandas reads it
+    if isinstance(number, int) and not isinstance(number, bool):
+        return f"{Decimal(number):f}"  # str() refuses more than a few thousand digits
+    return str(number).replace("j", "i")
+
+
+def read_golds(text: str, question: Question) -> list[Gold]:
+    """The answers that a gold says are each enough; usually just itself."""
+    return [read_gold(one, question) for one in _accepted(text)]
+
+
+def _accepted(text: str) -> list[str]:
+    found = _ALTERNATIVES.find(plain(text)) if len(text) < 300 and ("(" in text or "ccept" in text) else None
     if not found:
         return [text]
-    if other := found["before"] or found["after"]:
-        return [found["first"], other] if is_wordy(other) == is_wordy(found["first"]) else [text]  # not "2 (or more)"
-    return re.split(r",? or " if " or " in found["first"] else r",? and |, ", found["first"])
+    first, other = found["first"], found["before"] or found["after"]
+    if not other:
+        return re.split(r",? or " if " or " in first else r",? and |, ", first)
+    return [first, other] if is_only_words(other) == is_only_words(first) else [text]  # not "2 (or more)"
 
 
 def read_gold(text: str, question: Question) -> Gold:
@@ -78,37 +97,55 @@ def read_gold(text: str, question: Question) -> Gold:
 
 def _read(text: str, question_text: str) -> Gold:
     question = Question(question_text)
-    if any(marker in text for marker in _MARKERS):
-        found = extract_answer(text)
-        if found and found.committed:
-            text = found.text if found.has_value and not gold_choice(found.passage, question) else found.passage
-    if len(text) < 4 or any(map(str.isalpha, text[:400])):
-        if choice := gold_choice(text, question):
-            return Gold(text, read_or_none(text), choice=choice)
-        if formula := as_formula(text):
-            return Gold(text, read(formula))
-        if (truth := truth_of(text, question)) is not None:
-            return Gold(text, truth=truth)
-        if is_wordy(text):
-            return Gold(text)
-    try:
-        return Gold(text, read(text))
-    except ParseError as error:
-        if len(text) > 2000 or not has_prose(text):
-            return Gold(text, problem=None if has_prose(plain(text[:2000])) else str(error))
-    # A sentence with several values, or a longer argument, has no one value that is safe to take.
-    parts = sentences(text)
-    values = [value for value in mentions(parts[-1]) if any(map(str.isdigit, value.text))] if parts else []
-    found = extract_answer(text) if len(values) == 1 and len(parts) == 1 else None
-    if found and found.has_value and (tree := read_or_none(found.text)):
-        after = parts[0][values[0].end :].split()
-        if len(after) <= 4 and not {"is", "are", "has", "does"}.intersection(after):
-            return Gold(found.text, tree)
-    return Gold(text)
+    text = _marked_answer(text, question)
+    may_be_words = len(text) < 4 or any(map(str.isalpha, text[:400]))
+    gold = (_in_words(text, question) if may_be_words else None) or _as_mathematics(text)
+    return replace(gold, time=read_time(gold.text), parts=read_parts(gold.text) if may_be_words else {})
 
 
 # Repeats, several models and training all grade many replies against one gold.
 _read_once = lru_cache(maxsize=256)(_read)
+
+
+def _marked_answer(text: str, question: Question) -> str:
+    """The answer of a worked solution, or else the text itself."""
+    claim = extract_claim(text) if any(sign in text for sign in _SIGNS_OF_A_MARK) else None
+    if not claim or not claim.committed:
+        return text
+    return claim.text if claim.has_value and not gold_choice(claim.passage, question) else claim.passage
+
+
+def _in_words(text: str, question: Question) -> Gold | None:
+    if choice := gold_choice(text, question):
+        return Gold(text, read_or_none(text), choice=choice)
+    if formula := as_formula(text):
+        return Gold(text, read(formula))
+    if (truth := truth_of(text, question)) is not None:
+        return Gold(text, truth=truth)
+    return Gold(text) if is_only_words(text) else None
+
+
+def _as_mathematics(text: str) -> Gold:
+    try:
+        return Gold(text, read(text))
+    except ParseError as error:
+        if len(text) <= SHORT and has_prose(text):
+            return _value_of_sentence(text) or Gold(text)
+        return Gold(text, problem=None if has_prose(plain(text[:SHORT])) else str(error))
+
+
+def _value_of_sentence(text: str) -> Gold | None:
+    """A sentence with several values, or a longer argument, has no one value that is safe to take."""
+    parts = sentences(text)
+    values = [value for value in mentions(parts[0]) if value.numerals] if len(parts) == 1 else []
+    if len(values) != 1:
+        return None
+    after = parts[0][values[0].end :].split()
+    if len(after) > 4 or {"is", "are", "has", "does"}.intersection(after):
+        return None  # the value is only what the sentence is about
+    claim = extract_claim(text)
+    tree = read_or_none(claim.text) if claim and claim.has_value else None
+    return Gold(claim.text, tree) if claim and tree else None
 
 
 def gold_problem(gold: GoldValue, question: str | None = None) -> str | None:
@@ -116,7 +153,7 @@ def gold_problem(gold: GoldValue, question: str | None = None) -> str | None:
     text = gold_text(gold)
     if not text:
         return "it is empty"
-    found = read_gold(accepted(text)[0], Question(question))
+    found = read_golds(text, Question(question))[0]
     if found.tree or found.choice or found.truth is not None:
         return None
     if found.problem:

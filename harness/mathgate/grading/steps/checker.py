@@ -123,7 +123,7 @@ class _Walk:
 
     def record(self, step: int, text: str, finding: Finding, lead: str, tail: str) -> None:
         if finding.status == "invalid":
-            if tail.startswith("?") or wording.REJECTED.search(" ".join(wording.sentences(tail)[:2])):
+            if tail.startswith("?") or wording.REJECTED.search(wording.opening(tail)):
                 finding = unchecked("It is false, and the solution goes on to reject it.")
             elif wording.TRIED.search(lead[-60:]):
                 finding = unchecked("It is false, but may only be put to the test.")

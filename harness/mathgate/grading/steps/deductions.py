@@ -81,7 +81,7 @@ class Deductions:
             if self.is_list or not is_adjacent or (_LIST_SEPARATOR.fullmatch(lead) and self.link == "none"):
                 return "none"
             return "next line" if self.is_under_way else "beside"
-        self.is_list = bool(wording.LISTED.search(wording.sentences(lead)[-1])) and not _SUMMED.search(lead)
+        self.is_list = bool(wording.LISTED.search(wording.closing(lead))) and not _SUMMED.search(lead)
         is_rewritten = is_adjacent and wording.REWRITTEN.search(lead) and not _DRAWN_IN.search(lead + sentence)
         if wording.COMBINED.search(f"{lead} {sentence}") and not is_rewritten and not _LIST_SEPARATOR.fullmatch(lead):
             return "combined" if wording.CONCLUDED.search(lead) else "none"

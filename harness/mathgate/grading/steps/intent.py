@@ -39,14 +39,14 @@ def _ends_in_a_condition(place: Place, left: Node, right: Node) -> bool:
     if place.is_carried or place.index < len(place.chain.relations) - 1:
         return False
     is_linear = not any(isinstance(node, Pow | Call) for side in (left, right) for node in walk(side))
-    if is_linear and place.index == 1 and wording.SOLVING.search(wording.sentences(place.lead)[-1]):
+    if is_linear and place.index == 1 and wording.SOLVING.search(wording.closing(place.lead)):
         return True
     return size(right) < size(left) and bool(wording.EQUATED.search(place.lead[-300:] + place.tail[:60]))
 
 
 def _is_announced(place: Place, left: Node, right: Node, is_call: bool, is_near: bool, is_under_way: bool) -> bool:
     """For a chain's first link, which is taken for a condition unless the words or its shape say otherwise."""
-    sentence, goes_on = wording.sentences(place.lead)[-1], len(place.chain.sides) > 2 or place.tail.startswith("= ")
+    sentence, goes_on = wording.closing(place.lead), len(place.chain.sides) > 2 or place.tail.startswith("= ")
     if wording.SOLVING.search(sentence):
         return False
     is_named, is_remarked = (bool(cue.search(place.sentence)) for cue in (wording.IDENTITY, wording.REMARKED))

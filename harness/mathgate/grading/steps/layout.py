@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mathgate.grading.extract.boxes import visible
+from mathgate.grading.extract.bound import visible
 
 _OPENER = re.compile(r"\\\\|\\\$|\\\[|\\\(|\$\$?|\\begin\{(?:align|aligned|equation|gather|eqnarray|multline)\*?\}")
 _CLOSERS = {"\\[": "\\]", "\\(": "\\)", "$$": "$$"}

@@ -96,7 +96,7 @@ class Links:
     def numeric(self, place: Place, left: Side, right: Side, work: Work) -> Finding:
         assert left.tree and right.tree
         chain, relation = place.chain, place.chain.relations[place.index]
-        near = f"{place.sentence[-120:]} {' '.join(wording.sentences(place.tail)[:2])[:160]}"
+        near = f"{place.sentence[-120:]} {wording.opening(place.tail)[:160]}"
         is_continued = place.index + 1 < len(chain.relations)
         setting = Setting(work, near, frozenset(self.moduli), self.has_bases, is_continued, self.is_inexact)
         finding = compare(left, relation, right, setting)

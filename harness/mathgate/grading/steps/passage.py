@@ -37,7 +37,7 @@ class Passage:
     def sentence(self, chain: Chain) -> str:
         """Its sentence up to it, with any formulas in that."""
         start = chain.formula.start
-        return wording.sentences(wording.plain(self.steps[chain.step][max(start - 400, 0) : start]))[-1]
+        return wording.closing(wording.plain(self.steps[chain.step][max(start - 400, 0) : start]))
 
     def after(self, chain: Chain) -> str:
         rest = self.steps[chain.step][chain.formula.end : chain.formula.end + 300]

@@ -1,12 +1,14 @@
 """Finds points at which equations hold, in floating point, to serve as counterexamples."""
 
-import cmath
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import reduce
+from operator import itemgetter
 from zlib import crc32
 
-from mathgate.maths.tree import Add, Call, Div, Mul, Neg, Node, Number, Pow, Symbol, symbols, walk
+from mathgate.maths.functions.table import FUNCTIONS, floating_power
+from mathgate.maths.tree import Add, Call, Div, Mul, Neg, Node, Number, Pow, Symbol, children, symbols, walk
 from mathgate.maths.values.exact import Undecidable, Work
 from mathgate.maths.values.identity import sample
 
@@ -21,59 +23,41 @@ _GRID = sorted(sign * 1.03 * 1.5**power for sign in (1, -1) for power in range(-
 _STARTS = (1.0, 6.0, -2.0, 0.3, 40.0, -15.0, 900.0)
 
 
-def _power(base: complex, exponent: complex) -> complex:
-    if base.imag == 0 == exponent.imag and base.real < 0 and abs(3 * exponent.real - round(3 * exponent.real)) < 1e-12:
-        return complex((-(abs(base) ** (1 / 3))) ** round(3 * exponent.real))  # the real cube root
-    return base**exponent
-
-
-_FUNCTIONS: dict[str, Callable[..., complex]] = {
-    **{name: getattr(cmath, name) for name in ("sqrt", "exp", "sin", "cos", "tan", "asin", "acos", "atan")},
-    "ln": cmath.log,
-    "log": lambda *args: cmath.log(*reversed(args)),
-    "root": lambda index, value: _power(value, 1 / index),
-    "abs": abs,
-    "cot": lambda x: 1 / cmath.tan(x),
-    "sec": lambda x: 1 / cmath.cos(x),
-    "csc": lambda x: 1 / cmath.sin(x),
-    "binomial": lambda n, k: math.prod((n - j) / (j + 1) for j in range(_count(k))),
-    "factorial": lambda n: math.gamma(n.real + 1),
-}
-
-
-def _count(value: complex) -> int:
-    if value not in range(60):
-        raise ValueError
-    return int(value.real)
-
-
 def compiled(node: Node) -> Function:
     match node:
         case Number(value):
-            if abs(value) > 1e13:
-                raise Undecidable("a number is too large")
-            number = float(value)
-            return lambda point: number
+            return _constant(_as_float(value))
         case Symbol(name):
-            return (lambda point: CONSTANTS[name]) if name in CONSTANTS else (lambda point: point[name])
+            return _constant(CONSTANTS[name]) if name in CONSTANTS else itemgetter(name)
         case Neg(operand):
             inner = compiled(operand)
             return lambda point: -inner(point)
-        case Add(terms):
-            return reduce(lambda f, g: lambda point: f(point) + g(point), map(compiled, terms))
-        case Mul(factors):
-            return reduce(lambda f, g: lambda point: f(point) * g(point), map(compiled, factors))
-        case Div(first, second) | Pow(first, second):
-            if isinstance(node, Pow) and isinstance(first, Neg) and symbols(second):
-                raise Undecidable("its exponent must be a whole number")
-            f, g = compiled(first), compiled(second)
-            return (
-                (lambda point: f(point) / g(point)) if type(node) is Div else (lambda point: _power(f(point), g(point)))
-            )
-        case Call(name, args) if name in _FUNCTIONS:
-            function, parts = _FUNCTIONS[name], [compiled(arg) for arg in args]
+        case Pow(Neg(), exponent) if symbols(exponent):
+            raise Undecidable("its exponent must be a whole number")
+        case Add() | Mul() | Div() | Pow():
+            return reduce(_JOINS[type(node)], map(compiled, children(node)))
+        case Call(name, args) if name in FUNCTIONS and (function := FUNCTIONS[name].floating):
+            parts = list(map(compiled, args))
             return lambda point: function(*[part(point) for part in parts])
     raise Undecidable("it is not an equation that can be solved here")
+
+
+_JOINS: dict[type[Node], Callable[[Function, Function], Function]] = {
+    Add: lambda f, g: lambda point: f(point) + g(point),
+    Mul: lambda f, g: lambda point: f(point) * g(point),
+    Div: lambda f, g: lambda point: f(point) / g(point),
+    Pow: lambda f, g: lambda point: floating_power(f(point), g(point)),
+}
+
+
+def _as_float(value: Fraction) -> float:
+    if abs(value) > 1e13:
+        raise Undecidable("a number is too large")
+    return float(value)
+
+
+def _constant(number: complex) -> Function:
+    return lambda point: number
 
 
 class Equation:

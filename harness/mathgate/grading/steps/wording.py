@@ -2,6 +2,8 @@
 
 import re
 
+from mathgate.grading.text.sentences import last_sentence, sentences
+
 
 def _any(*choices: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![A-Za-z\\])(?:{'|'.join(choices)})", re.IGNORECASE)
@@ -103,5 +105,11 @@ def plain(text: str) -> str:
     return _DELIMITERS.sub(" ", text)
 
 
-def sentences(text: str) -> list[str]:
-    return re.split(r"(?<=[.!?])\s+(?=[A-Z])", text)
+def opening(tail: str) -> str:
+    """The rest of a formula's sentence, even if that is only its full stop, and the sentence after it."""
+    return " ".join(sentences(f"0{tail}", at_lines=False)[:2])[1:]
+
+
+def closing(text: str) -> str:
+    """Its last sentence. A line break ends none, since a displayed formula stands on a line of its own."""
+    return last_sentence(text, at_lines=False)

@@ -1,10 +1,10 @@
 """The words after a value: units, scales such as "million", and words that change its meaning."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
-from mathgate.grading.text.patterns import regex
+from mathgate.grading.text.rules import anywhere
 from mathgate.maths.syntax.vocabulary import words
 
 # Spellings, then the size in the base unit of its dimension.
@@ -49,6 +49,7 @@ PARTS |= {"hundredth": 100, "thousandth": 1000, "millionth": 10**6}
 _DEGREES = words("degree degrees deg 度 도")
 _RADIANS = words("radian radians rad")
 _POWERS = {"square": 2, "sq": 2, "cubic": 3, "cu": 3, "平方": 2, "立方": 3}
+_POWERS_AFTER = {"squared": 2, "cubed": 3}
 QUALIFIERS = words(
     "not no never nor than least most over under above below squared cubed factorial root power point negative "
     "wrong incorrect false impossible maybe perhaps possibly probably unless except but if divided multiplied "
@@ -57,7 +58,7 @@ QUALIFIERS = words(
     "以上 以下 이상 이하 미만 초과"
 )
 """Words after which the value is no longer simply the answer."""
-_CJK_PREFIX = regex("^(平方|立方|[万亿萬만억천])(?=.)")
+_CJK_PREFIX = anywhere("a power or scale run into its unit", "^(平方|立方|[万亿萬만억천])(?=.)", yes="平方米", no="米")
 
 
 def _dimensions(text: str) -> dict[str, int]:
@@ -76,8 +77,9 @@ def lookup(word: str) -> tuple[str, str] | None:
     """The dimension and size of a unit, in the singular or plural."""
     if word in _UNITS:
         return _UNITS[word]
-    lowered = word.lower()
-    return None if len(word) < 3 else _UNITS.get(lowered) or (_UNITS.get(lowered[:-1]) if word[-1] == "s" else None)
+    if len(word) < 3:  # in a symbol, case matters
+        return None
+    return _UNITS.get(word.lower()) or _UNITS.get(word.removesuffix("s").lower())
 
 
 def is_unit_word(word: str) -> bool:
@@ -98,37 +100,70 @@ class Unit:
 
 
 def read_unit(text: str) -> Unit:
-    dimension: Counter[str] = Counter()
-    size, scale, sign, power = Fraction(1), 1, 1, 1
-    degrees = radians = False
-    nouns: set[str] = set()
-    parts = _CJK_PREFIX.sub(r"\1 ", text).replace("mu m", "mum").replace("k Omega", "kohm").split()[:12]
+    text = _CJK_PREFIX.replace(text, r"\1 ").replace("mu m", "mum").replace("k Omega", "kohm")
+    parts = text.split()[:12]
+    reader = _Reader()
     for index, part in enumerate(parts):
         word, _, raised = part.partition("^")
-        lowered = word.lower()
-        known = lookup(word) if word != "in" or index + 1 == len(parts) or parts[index + 1] == "/" else None
-        if known and not (sign > 0 and len(nouns) > 1):  # after several nouns it describes them
-            after = parts[index + 1] if index + 1 < len(parts) else ""
-            written = int(raised) if raised.lstrip("-").isdigit() else {"squared": 2, "cubed": 3}.get(after, 1)
-            exponent, power = sign * power * written, 1
-            size *= Fraction(known[1]) ** exponent
-            for name, count in _dimensions(known[0]).items():
-                dimension[name] += count * exponent
-        elif lowered in ("/", "per", "each", "every") or (word == "a" and index + 1 < len(parts)):
-            sign = -1
-        elif lowered in _POWERS:
-            power = _POWERS[lowered]
-        elif lowered.removesuffix("s") in SCALES and not dimension and not nouns:
-            scale *= SCALES[lowered.removesuffix("s")]
-        elif lowered in _DEGREES or lowered in _RADIANS:
-            degrees, radians = lowered in _DEGREES, lowered in _RADIANS
-        elif (
-            (len(word) == 1 and word.isascii() and word in "bcdefijknpqruwxyz")
-            or " ".join(parts[index:]).startswith("quarters of")
-            or (lowered in QUALIFIERS and not (index and lowered in ("squared", "cubed")))
-        ):
+        following = parts[index + 1] if index + 1 < len(parts) else ""
+        if reader.take_unit(word, raised, following) or reader.take_modifier(word, following):
+            continue
+        if index and word.lower() in _POWERS_AFTER:
+            continue  # it was taken with its unit
+        if _is_qualifier(word, following):
             return Unit(qualifier=word)
-        elif word.isalpha() and lowered not in ("squared", "cubed"):
-            nouns.add(lowered.removesuffix("s"))
-    held = frozenset((name, count) for name, count in dimension.items() if count)
-    return Unit(held, size, scale, degrees, radians, frozenset(nouns))
+        if word.isalpha():
+            reader.nouns.add(word.lower().removesuffix("s"))
+    return reader.unit()
+
+
+def _is_qualifier(word: str, following: str) -> bool:
+    is_variable = len(word) == 1 and word in "bcdefijknpqruwxyz"
+    return is_variable or word.lower() in QUALIFIERS or (word, following) == ("quarters", "of")
+
+
+@dataclass(slots=True)
+class _Reader:
+    """What the words so far add up to."""
+
+    dimension: Counter[str] = field(default_factory=Counter)
+    size: Fraction = Fraction(1)
+    scale: int = 1
+    sign: int = 1
+    """Negative after "per"."""
+    power: int = 1
+    """For the next unit, from a word such as "square"."""
+    angle: str = ""
+    nouns: set[str] = field(default_factory=set)
+
+    def take_unit(self, word: str, raised: str, following: str) -> bool:
+        known = lookup(word)
+        is_preposition = word == "in" and following not in ("", "/")
+        describes_nouns = self.sign > 0 and len(self.nouns) > 1
+        if not known or is_preposition or describes_nouns:
+            return False
+        written = int(raised) if raised.lstrip("-").isdigit() else _POWERS_AFTER.get(following, 1)
+        exponent, self.power = self.sign * self.power * written, 1
+        self.size *= Fraction(known[1]) ** exponent
+        for name, count in _dimensions(known[0]).items():
+            self.dimension[name] += count * exponent
+        return True
+
+    def take_modifier(self, word: str, following: str) -> bool:
+        lowered = word.lower()
+        if lowered in ("/", "per", "each", "every") or (word == "a" and following):
+            self.sign = -1
+        elif lowered in _POWERS:
+            self.power = _POWERS[lowered]
+        elif lowered.removesuffix("s") in SCALES and not self.dimension and not self.nouns:
+            self.scale *= SCALES[lowered.removesuffix("s")]
+        elif lowered in _DEGREES | _RADIANS:
+            self.angle = lowered
+        else:
+            return False
+        return True
+
+    def unit(self) -> Unit:
+        dimension = frozenset((name, count) for name, count in self.dimension.items() if count)
+        degrees, radians = self.angle in _DEGREES, self.angle in _RADIANS
+        return Unit(dimension, self.size, self.scale, degrees, radians, frozenset(self.nouns))

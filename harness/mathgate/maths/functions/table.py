@@ -1,9 +1,10 @@
-"""The function table: how each function is spelled, its exact values, and its name in SymPy.
+"""The function table: how each function is spelled, its exact and rough values, and its name in SymPy.
 
 Values on balls are in `elementary` and `special`, under the same names. They load python-flint, which most
 answers never need, so this module does not import them.
 """
 
+import cmath
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -21,6 +22,8 @@ class Function:
     """The value at rational arguments, or None where it is irrational, undefined or too large."""
     arity: tuple[int, int] = (1, 1)
     inverse: str | None = None
+    floating: Callable[..., complex] | None = None
+    """The value in floating point, for root finding, which needs speed more than certainty."""
 
 
 def exact_root(index: Fraction, value: Fraction) -> Fraction | None:
@@ -97,14 +100,33 @@ def _at_zero(value: int) -> Callable[[Fraction], Fraction | None]:
     return lambda x: Fraction(value) if x == 0 else None
 
 
+def floating_power(base: complex, exponent: complex) -> complex:
+    thirds = 3 * exponent.real
+    if base.imag == 0 == exponent.imag and base.real < 0 and abs(thirds - round(thirds)) < 1e-12:
+        return complex((-(abs(base) ** (1 / 3))) ** round(thirds))  # the real cube root
+    return base**exponent
+
+
+def _floating_binomial(n: complex, k: complex) -> complex:
+    if k not in range(60):
+        raise ValueError("the lower index is not a small whole number")
+    return math.prod((n - j) / (j + 1) for j in range(int(k.real)))
+
+
+_FLOATING_CIRCULAR: dict[str, Callable[..., complex]] = {
+    **{name: getattr(cmath, name) for name in ("sin", "cos", "tan", "asin", "acos", "atan")},
+    "cot": lambda x: 1 / cmath.tan(x),
+    "sec": lambda x: 1 / cmath.cos(x),
+    "csc": lambda x: 1 / cmath.sin(x),
+}
 FUNCTIONS: dict[str, Function] = {
-    "exp": Function(("exp",), "exp", _at_zero(1)),
-    "ln": Function(("ln", "Ln"), "log", _logarithm),
+    "exp": Function(("exp",), "exp", _at_zero(1), floating=cmath.exp),
+    "ln": Function(("ln", "Ln"), "log", _logarithm, floating=cmath.log),
     # With one argument it is natural; with two, the base comes first.
-    "log": Function(("log", "Log"), "log", _logarithm, (1, 2)),
-    "sqrt": Function(("sqrt", "Sqrt"), "sqrt", lambda x: exact_root(Fraction(2), x)),
-    "root": Function((), "real_root", exact_root, (2, 2)),
-    "abs": Function(("abs", "Abs"), "Abs", abs),
+    "log": Function(("log", "Log"), "log", _logarithm, (1, 2), floating=lambda *args: cmath.log(*reversed(args))),
+    "sqrt": Function(("sqrt", "Sqrt"), "sqrt", lambda x: exact_root(Fraction(2), x), floating=cmath.sqrt),
+    "root": Function((), "real_root", exact_root, (2, 2), floating=lambda index, x: floating_power(x, 1 / index)),
+    "abs": Function(("abs", "Abs"), "Abs", abs, floating=abs),
     "floor": Function(("floor", "Floor"), "floor", lambda x: Fraction(math.floor(x))),
     "ceil": Function(("ceil", "ceiling", "Ceiling"), "ceiling", lambda x: Fraction(math.ceil(x))),
     "frac": Function((), "frac", lambda x: x % 1),
@@ -115,9 +137,11 @@ FUNCTIONS: dict[str, Function] = {
     "conj": Function(("conj", "conjugate"), "conjugate", lambda x: x),
     "min": Function(("min", "Min"), "Min", min, (2, 100)),
     "max": Function(("max", "Max"), "Max", max, (2, 100)),
-    "factorial": Function(("factorial",), "factorial", _factorial),
+    "factorial": Function(("factorial",), "factorial", _factorial, floating=lambda n: math.gamma(n.real + 1)),
     "factorial2": Function(("factorial2",), "factorial2", _double_factorial),
-    "binomial": Function(("binomial", "comb", "choose", "nCr"), "binomial", _binomial, (2, 2)),
+    "binomial": Function(
+        ("binomial", "comb", "choose", "nCr"), "binomial", _binomial, (2, 2), floating=_floating_binomial
+    ),
     "mod": Function(("Mod",), "Mod", lambda a, b: a % b if b else None, (2, 2)),
     "gcd": Function(("gcd", "GCD"), "gcd", _whole(math.gcd), (2, 100)),
     "lcm": Function(("lcm", "LCM"), "lcm", _whole(math.lcm), (2, 100)),
@@ -130,8 +154,12 @@ for _circular in ("sin", "cos", "tan", "cot", "sec", "csc"):
         _names = (_name, *_OTHER_NAMES.get(_name, ()))
         _inverses = tuple(prefix + name for prefix in ("a", "arc", "ar") for name in _names)
         _inverses = tuple(name for name in _inverses if (name, _name) != ("arctg", "cot"))  # arc-tg, not ar-ctg
-        FUNCTIONS[_name] = Function((*_names, _name.title()), _name, inverse="a" + _name)
-        FUNCTIONS["a" + _name] = Function((*_inverses, "Arc" + _name.title()), "a" + _name)
+        FUNCTIONS[_name] = Function(
+            (*_names, _name.title()), _name, inverse="a" + _name, floating=_FLOATING_CIRCULAR.get(_name)
+        )
+        FUNCTIONS["a" + _name] = Function(
+            (*_inverses, "Arc" + _name.title()), "a" + _name, floating=_FLOATING_CIRCULAR.get("a" + _name)
+        )
 
 SPELLINGS = {spelling: name for name, function in FUNCTIONS.items() for spelling in function.spellings}
 CIRCULAR = frozenset(("sin", "cos", "tan", "cot", "sec", "csc"))

@@ -1,0 +1,34 @@
+"""Checks what a caller gave `verify`."""
+
+import math
+
+from mathgate.errors import MathgateError
+from mathgate.grading.properties.forms import form_name
+from mathgate.grading.question import Question
+from mathgate.grading.read.gold import gold_text
+from mathgate.grading.verdict import Context
+
+
+def checked_context(question: str | None, form: str | None, rounding: int | None, tolerance: float | None) -> Context:
+    if not isinstance(question, str | None):
+        raise MathgateError(f"The question must be text, not {type(question).__name__}.")
+    if rounding is not None and (type(rounding) is not int or rounding < 1):
+        raise MathgateError(f"rounding is a count of significant digits, such as 3, not {rounding!r}.")
+    if tolerance is not None and (not isinstance(tolerance, int | float) or not 0 <= tolerance < math.inf):
+        raise MathgateError(f"tolerance is a relative error, such as 0.001, not {tolerance!r}.")
+    return Context(Question(question), rounding, tolerance, None if form is None else form_name(form))
+
+
+def checked_gold(gold: object) -> str:
+    text = gold_text(gold)
+    if not text:
+        raise MathgateError("The gold is empty. Give the expected answer.")
+    return text
+
+
+def checked_response(response: object) -> str:
+    if isinstance(response, str | None):
+        return (response or "").strip()
+    if isinstance(response, int | float):
+        return gold_text(response)
+    raise MathgateError(f"The response must be text, not {type(response).__name__}.")

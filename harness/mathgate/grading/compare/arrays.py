@@ -1,0 +1,65 @@
+"""Tuples, vectors and matrices."""
+
+from mathgate.grading.compare.items import Compare, in_order
+from mathgate.grading.compare.shapes import components, entries, grid
+from mathgate.grading.read.alternatives import CONFIDENCE
+from mathgate.grading.text.rules import anywhere
+from mathgate.grading.verdict import Context, Finding, different
+from mathgate.maths.tree import Bracketed, Matrix, Node
+from mathgate.maths.values.exact import Undecidable
+from mathgate.maths.values.identity import real_value, variables
+
+ABOUT_INTERVALS = anywhere(
+    "a question about an interval",
+    r"interval|range|domain|inequalit|范围|区间",
+    yes="find the domain",
+    no="find the point",
+)
+_ABOUT_VECTORS = anywhere(
+    "a question about a point or a vector",
+    r"vector|point|coordinate|pair|solution to the (?:linear )?system",
+    yes="find the point",
+    no="find the domain",
+)
+
+
+def compare_arrays(gold: Node, answer: Node, context: Context, compare: Compare) -> Finding | None:
+    if not (isinstance(gold, Bracketed | Matrix) or isinstance(answer, Bracketed | Matrix)):
+        return None
+    our_rows, their_rows = grid(gold), grid(answer)
+    if not (our_rows and their_rows):
+        return _vectors(gold, answer, context, compare)
+    if list(map(len, our_rows)) != list(map(len, their_rows)):
+        return different("the matrices have different shapes")
+    return in_order(sum(our_rows, ()), sum(their_rows, ()), context, compare)
+
+
+def _vectors(gold: Node, answer: Node, context: Context, compare: Compare) -> Finding:
+    size = len(entries(gold) or entries(answer) or ())
+    ours, theirs = (entries(side) or components(side, size) for side in (gold, answer))
+    if ours is None or theirs is None:
+        return different("they are different kinds of object")
+    if _brackets_differ(gold, answer) and len(ours) == 2 and _may_be_interval(ours, context):
+        return different("the intervals have different ends")
+    return in_order(ours, theirs, context, compare)
+
+
+def _brackets_differ(gold: Node, answer: Node) -> bool:
+    return len({side.brackets for side in (gold, answer) if isinstance(side, Bracketed)} - {"<>"}) == 2
+
+
+def _may_be_interval(ends: tuple[Node, ...], context: Context) -> bool:
+    question = context.question
+    if question.says(CONFIDENCE) or (question.says(_ABOUT_VECTORS) and not question.says(ABOUT_INTERVALS)):
+        return False
+    if any(isinstance(end, Bracketed) for end in ends):
+        return False
+    return bool(variables(*ends)) or _may_rise(ends[0], ends[1], context)
+
+
+def _may_rise(first: Node, second: Node, context: Context) -> bool:
+    try:
+        low, high = real_value(first, context.work), real_value(second, context.work)
+    except Undecidable:
+        return True
+    return low is not None and high is not None and low < high

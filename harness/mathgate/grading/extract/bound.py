@@ -1,0 +1,68 @@
+"""Step 1, bound: which text is the model's answer to this question?"""
+
+from typing import NewType
+
+from mathgate.grading.question import Question
+from mathgate.grading.text.markup import without_markup
+from mathgate.grading.text.rules import Rewrite, anywhere, rewritten
+
+Reply = NewType("Reply", str)
+"""What is left of a response once all that is not its answer to the question has gone."""
+
+_THINKING_TAG = anywhere(
+    "a tag around thinking",
+    r"<(/?)(?:think|thinking|thought|reasoning)>|\[(/?)THINK\]|◁(/?)think▷",
+    yes="</think>",
+    no="I think",
+)
+_END_TOKENS = anywhere(
+    "end tokens that the server left in",
+    r"(?:\s?(?:</s>|<eos>|<end_of_turn>|<[|｜](?:im_end|eot_id|end(?!_of_box)[^<>]{0,20})[|｜]>))+$",
+    yes="5<|im_end|>",
+    no="5<|end_of_box|>",
+)
+_STRING = r'"(?:[^"\\]|\\.){0,4000}"'
+_NOT_THE_ANSWER = (
+    Rewrite(
+        "the fields of a JSON object after its final one, whose notes may hold a box",
+        rf'("final\w{{0,20}}"\s*:\s*{_STRING})(?:\s*,\s*"(?!final)\w+"\s*:\s*{_STRING})+',
+        r"\1",
+        example=('{"final_answer": "2", "notes": "not 3"}', '{"final_answer": "2"}'),
+        no='{"notes": "not 3", "final_answer": "2"}',
+        hint='"final',
+    ),
+)
+
+
+def bound(response: str, question: Question) -> Reply:
+    text = visible(response.strip())
+    repeated = question.text.strip()
+    if len(repeated) > 20 and repeated in text:
+        text = text.replace(repeated, "\n")
+    return Reply(without_markup(rewritten(text, _NOT_THE_ANSWER)))
+
+
+def visible(text: str) -> str:
+    """The text without its thinking. A lone closing tag hides all before it; a lone opening tag, all after."""
+    if text.endswith(">") and (end := _END_TOKENS.find_before(text, len(text), 60)):
+        text = text[: end.start()]
+    if "think" in text or "THINK" in text or "thought>" in text or "reasoning>" in text:
+        return _without_thinking(text)
+    return text
+
+
+def _without_thinking(text: str) -> str:
+    kept: list[str] = []
+    position, is_thinking = 0, False
+    for tag in _THINKING_TAG.find_all(text):
+        is_closing = "/" in tag[0]
+        if is_closing and not is_thinking:
+            kept.clear()
+        elif not is_thinking:
+            kept.append(text[position : tag.start()])
+        position, is_thinking = tag.end(), not is_closing
+    if not is_thinking:
+        kept.append(text[position:])
+    elif "<answer>" in text[position:]:  # the answer tag shows where the thinking stopped
+        kept.append(text[text.index("<answer>", position) :])
+    return "\n".join(kept)

@@ -1,0 +1,199 @@
+"""The less likely meanings of a formula. Each is offered only where the other side or the question supports it."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from mathgate.grading.question import Question
+from mathgate.grading.read.cleaning import SHORT, cleaned
+from mathgate.grading.read.formula import NUMERAL, currency, read_or_none
+from mathgate.grading.read.labels import as_assignment, unlabelled
+from mathgate.grading.read.measures import with_noun_marked, with_units_marked
+from mathgate.grading.read.working import result_of
+from mathgate.grading.text.latex import plain
+from mathgate.grading.text.rules import anywhere, opening, whole
+from mathgate.grading.text.units import is_unit_word
+from mathgate.maths.syntax.parser import DEFAULT_OPTIONS, Options, ParseError, parse
+from mathgate.maths.tree import Add, Bracketed, Call, Listing, Mul, Node, Number, Relation, integer, map_children, walk
+from mathgate.maths.values.exact import Undecidable, Undefined, Work
+from mathgate.maths.values.identity import exact_value, variables
+
+CONFIDENCE = anywhere("a question about a confidence interval", "confidence", yes="a 95% confidence interval", no="sum")
+_DECIMAL_COMMA = anywhere("a lone comma in digits", r"(?<![0-9.,])([0-9]+),([0-9]+)(?![0-9,.])", yes="2,5", no="1,2,5")
+_SURELY_DECIMAL = opening(
+    "a comma that cannot part a list",
+    r"\$?-?(?:0,[0-9]|[0-9]+,[0-9]+\s?(?:\\?%|\\text|\\mathrm))",
+    yes="2,5%",
+    no="2,5",
+)
+_MIXED_NUMBER = whole('a mixed number with "and"', r"[0-9]+ and [0-9]+/[0-9]+", yes="2 and 1/2", no="2 and 3")
+_MONEY_SUFFIX = anywhere("a letter for thousands or millions", r"(?<=[0-9])\s?([kKMB])$", yes="$5k", no="$5 km")
+_RESTATED = anywhere(
+    "the same value again in brackets",
+    r"(?<=[0-9a-z}²³])(?:\*\*)?\\? \((?:≈ ?|\\approx ?)?[0-9.]+(?: ?\\?%| ([a-z]{2,12})[²³/a-z]{0,4})\)$",
+    yes="90 minutes (1.5 hours)",
+    no="90 (2)",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    """One side of a comparison."""
+
+    written: str
+    tree: Node | None
+    """Its likeliest meaning, if it has one."""
+    other: Node
+    question: Question
+    is_gold: bool
+
+    @property
+    def text(self) -> str:
+        return cleaned(self.written)
+
+    @property
+    def faces_several(self) -> bool:
+        return isinstance(self.other, Listing | Bracketed)
+
+
+def alternatives(side: Side) -> list[Node]:
+    if len(side.written) > SHORT or NUMERAL.find(side.written):
+        return []
+    readings = [reading(side) for reading in _READINGS + (() if side.is_gold else _OF_ANSWERS)]
+    return [reading for reading in readings if reading is not None and reading != side.tree]
+
+
+def _parsed(text: str | None, options: Options = DEFAULT_OPTIONS) -> Node | None:
+    try:
+        return parse(text, options) if text else None
+    except ParseError:
+        return None
+
+
+def _commas_part_a_list(side: Side) -> Node | None:
+    """3,250 as two numbers. No item of a list starts with a zero."""
+    if "," in side.text and side.faces_several and not re.search(r",0[0-9]", side.text):
+        return _parsed(side.text, replace(DEFAULT_OPTIONS, thousands=False))
+    return None
+
+
+def _decimal_comma(side: Side) -> Node | None:
+    text = side.text
+    if "," not in text or (side.is_gold and not _SURELY_DECIMAL.find(text)) or (side.faces_several and ";" not in text):
+        return None
+    is_taken_for_list = isinstance(side.tree, Listing | Bracketed | None) or text.startswith("0,")
+    return _parsed(_DECIMAL_COMMA.replace(text, r"\1.\2")) if is_taken_for_list else None
+
+
+def _interval_in_words(side: Side) -> Node | None:
+    if " to " in side.text and side.question.says(CONFIDENCE):
+        return _parsed(f"({side.text.replace(' to ', ', ')})")
+    return None
+
+
+def _upright_variables(side: Side) -> Node | None:
+    """2\\mathrm{m} as twice m rather than two metres."""
+    if "\\mathrm" in side.text or "\\text" in side.text:
+        return _parsed(side.text, replace(DEFAULT_OPTIONS, units=False))
+    return None
+
+
+def _bare_units(side: Side) -> Node | None:
+    marked = with_units_marked(result_of(side.text) or side.text, side.other, side.question, side.is_gold)
+    return _parsed(marked) if marked != side.text else None
+
+
+def _counted_things(side: Side) -> Node | None:
+    return _parsed(with_noun_marked((result_of(side.text) or side.text).strip(), side.is_gold))
+
+
+def _without_conditions(side: Side) -> Node | None:
+    """1/x from "1/x, x != 0". A condition on the gold's curve, as in "y^2 = 4x, x > 0", is part of the answer."""
+    if not isinstance(side.tree, Listing) or side.tree.joiner != "," or side.faces_several:
+        return None
+    first, *conditions = side.tree.items
+    if isinstance(first, Relation) and (first.operators != ("=",) or (side.is_gold and not as_assignment(first))):
+        return None
+    names = variables(unlabelled(first))
+    return first if all(_only_restricts(condition, names, side.other) for condition in conditions) else None
+
+
+def _only_restricts(condition: Node, names: set[str], other: Node) -> bool:
+    if not isinstance(condition, Relation) or "=" in condition.operators or not variables(condition) & names:
+        return False
+    # An index of its own may start at 0 or 1, but 4k + 1 for k > 5 is only a part of its family.
+    is_own_index = not variables(condition) & variables(other)
+    return not (is_own_index and any(type(bound) is Number and bound.value > 1 for bound in walk(condition)))
+
+
+def _common_logarithms(side: Side) -> Node | None:
+    """\\log as to base 10, when the other side names that base."""
+
+    def to_base_ten(node: Node) -> Node:
+        node = map_children(node, to_base_ten)
+        is_bare = isinstance(node, Call) and node.name == "log" and len(node.args) == 1
+        return Call("log", (integer(10), *node.args)) if isinstance(node, Call) and is_bare else node
+
+    if side.tree is None or "log" not in side.text:
+        return None
+    names_base = any(type(part) is Call and part.args[:-1] == (integer(10),) for part in walk(side.other))
+    return to_base_ten(side.tree) if names_base else None
+
+
+def _mixed_number(side: Side) -> Node | None:
+    return (
+        _parsed(side.text.replace(" and ", " ")) if _MIXED_NUMBER.find(side.text) and not side.faces_several else None
+    )
+
+
+def _money_suffix(side: Side) -> Node | None:
+    suffix = _MONEY_SUFFIX.find(side.text)
+    if not suffix or not currency(side.text):
+        return None
+    return _parsed(side.text[: suffix.start()] + {"M": " million", "B": " billion"}.get(suffix[1], " thousand"))
+
+
+def _bracketed_factors(side: Side) -> Node | None:
+    """(2)(3) as a product, not as statements 2 and 3."""
+    return (
+        _parsed(side.written) if ")(" in side.written and "(1)" not in side.written and not side.faces_several else None
+    )
+
+
+def _without_restatement(side: Side) -> Node | None:
+    """90 minutes from "90 minutes (1.5 hours)", and 15/16 from "15/16 (93.75%)"."""
+    found = _RESTATED.find(plain(side.text, keep_units=True)) if "(" in side.text else None
+    if not found or (found[1] and not is_unit_word(found[1])):
+        return None
+    return read_or_none(with_units_marked(found.string[: found.start()], side.other, side.question, is_gold=False))
+
+
+def _explained_total(side: Side) -> Node | None:
+    """70 from "70 (30 + 40)", where the bracket shows how it came about and is no factor."""
+    match side.tree:
+        case Mul((Number() as total, Add() | Mul() as parts)) if " (" in side.text and not variables(parts):
+            with suppress(Undecidable, Undefined):
+                return total if exact_value(parts, Work()) == total.value else None
+    return None
+
+
+_Reading = Callable[[Side], Node | None]
+_READINGS: tuple[_Reading, ...] = (
+    _commas_part_a_list,
+    _decimal_comma,
+    _interval_in_words,
+    _upright_variables,
+    _bare_units,
+    _counted_things,
+    _without_conditions,
+    _common_logarithms,
+)
+# A gold is written with more care, so it is not read in these ways.
+_OF_ANSWERS: tuple[_Reading, ...] = (
+    _mixed_number,
+    _money_suffix,
+    _bracketed_factors,
+    _without_restatement,
+    _explained_total,
+)

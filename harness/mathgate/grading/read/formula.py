@@ -1,0 +1,119 @@
+"""From the text of a value to its tree."""
+
+import re
+from itertools import permutations
+
+from mathgate.grading.read.cleaning import SHORT, cleaned
+from mathgate.grading.read.working import result_of
+from mathgate.grading.text.clauses import introduces_value
+from mathgate.grading.text.latex import plain, with_words_bare
+from mathgate.grading.text.mentions import mentions
+from mathgate.grading.text.rules import anywhere, whole
+from mathgate.grading.text.spoken import NUMBER_WORDS, with_digits, with_symbols
+from mathgate.grading.text.words import is_only_words
+from mathgate.maths.syntax.parse_numbers import literal
+from mathgate.maths.syntax.parser import ParseError, parse
+from mathgate.maths.syntax.vocabulary import words
+from mathgate.maths.tree import Bracketed, Div, Listing, Neg, Node, Relation
+
+_FILLER = words(
+    "only approximately approx about exactly just so thus therefore both all the point points usd rs rm "
+    "by for any every when real number numbers"
+)
+NUMERAL = whole(
+    "a plain number or fraction",
+    r"\$?(?P<sign>-)?(?:(?P<number>[0-9]{1,99}(?:\.[0-9]{1,99})?)(?:/(?P<under>[0-9]{1,99}))?"
+    r"|\\[dt]?frac\{(?P<top>[0-9]{1,99})\}\{(?P<bottom>[0-9]{1,99})\})\$?\.?",
+    yes=r"-\frac{1}{2}",
+    no="1,200",
+)
+_PERMUTED = whole(
+    "tuples in any order",
+    r"(?P<before>.+\))[ ,]*(?:and|with|up to)(?: all| its| their| cyclic)* permutations?(?: thereof)?"
+    r"|(?:(?:[Aa]ll|[Aa]ny|[Tt]he|[Cc]yclic) )*[Pp]ermutations? of (?P<after>.+)",
+    yes="(1, 2, 3) and its permutations",
+    no="6 permutations",
+)
+_CURRENCIES = {
+    "dollar": anywhere("a dollar sign", r"\\\$|^\$[0-9.,]+[kKMB]?$", yes="$5", no="$5$"),
+    "euro": anywhere("a euro sign", r"€|\\euro", yes="5 €", no="5"),
+    "pound": anywhere("a pound sign", r"£|\\pounds", yes="£5", no="5 pounds"),
+}
+
+
+def currency(text: str) -> str | None:
+    return next((name for name, sign in _CURRENCIES.items() if sign.find(text)), None)
+
+
+def read_numeral(text: str) -> Node | None:
+    """The tree of a plain number or fraction, as the parser would build it. Most answers are no more than this."""
+    found = NUMERAL.find(text)
+    if not found:
+        return None
+    top, bottom = found["number"] or found["top"], found["under"] or found["bottom"]
+    value = Div(literal(top), literal(bottom)) if bottom else literal(top)
+    return Neg(value) if found["sign"] else value
+
+
+def read(text: str) -> Node:
+    """The likeliest meaning of the text. Raises ParseError when it has none."""
+    if numeral := read_numeral(text):
+        return numeral
+    if len(text) >= SHORT:
+        return parse(text)
+    if "permutation" in text and (found := _PERMUTED.find(plain(text))):
+        return _permuted(parse(found["before"] or found["after"]), cyclic="cyclic" in text)
+    bare = cleaned(text)
+    try:
+        return parse(bare)
+    except ParseError:
+        result = result_of(bare)
+        if result and (tree := read_or_none(result)):
+            return tree
+        if rescued := _without_words(bare):
+            return parse(rescued)
+        raise
+
+
+def read_or_none(text: str) -> Node | None:
+    try:
+        return read(text)
+    except ParseError:
+        return None
+
+
+def read_unless_words(text: str) -> Node | None:
+    """The parser would take a short word for a product of letters."""
+    return None if is_only_words(text) else read_or_none(text)
+
+
+def _permuted(node: Node, cyclic: bool) -> Node:
+    """Every ordering of each tuple in the node."""
+    if isinstance(node, Relation) and node.operators == ("=",):
+        node = node.operands[1]
+    orders: dict[Node, None] = {}
+    for one in node.items if isinstance(node, Listing) else (node,):
+        if not isinstance(one, Bracketed) or len(items := one.items) > 5:
+            raise ParseError("only tuples of up to five entries are permuted")
+        turned = [items[k:] + items[:k] for k in range(len(items))] if cyclic else permutations(items)
+        orders |= {Bracketed("()", order): None for order in turned}
+    return Listing(",", tuple(orders))
+
+
+def _without_words(text: str) -> str | None:
+    """The mathematics of a phrase such as "only x = 0" or "The area is 5", when the words change nothing."""
+    bare = " ".join(with_words_bare(text).replace("\\ ", " ").replace("$", " ").split())
+    bare = re.sub(r"(?:positive )?integers? (?=[kmn]\b)", "", bare)
+    spoken = with_symbols(with_digits(bare) if NUMBER_WORDS.compiled.match(bare) else bare)
+    values = mentions(spoken)
+    if len(values) != 1 or values[0].denied or values[0].text == text:
+        return None
+    value = values[0]
+    if not _only_introduces(value.before) or len(spoken[value.end :].split()) > 4:
+        return None
+    is_one_piece = value.text == spoken[value.start : value.end]
+    return cleaned(spoken[value.start :] if is_one_piece else value.text)
+
+
+def _only_introduces(before: str) -> bool:
+    return "\\" not in before and (_FILLER.issuperset(re.findall(r"\w+", before.lower())) or introduces_value(before))
