@@ -19,7 +19,7 @@ from mathgate.kinds.asking import add_cost
 from mathgate.kinds.base import Case, Suite
 from mathgate.kinds.choices import with_choices_listed
 from mathgate.kinds.display import Display, solving_display
-from mathgate.kinds.facts import Record
+from mathgate.kinds.facts import Record, Reply
 from mathgate.kinds.measures import Breakdowns, Measure, Rows, Table
 from mathgate.kinds.scorers import ask_critic
 from mathgate.kinds.solving import Referral, SolvingKind, unanswered, verdict_facts
@@ -136,7 +136,7 @@ class AnswerKind(SolvingKind[AnswerSpec, AnswerItem]):
             messages[-1]["content"] += f"\n\n{INSTRUCTION}"
         return messages
 
-    async def ask(self, case: AnswerCase, caller: Caller) -> Json:
+    async def ask(self, case: AnswerCase, caller: Caller) -> Reply:
         reply, spec, question = await super().ask(case, caller), case.suite.spec, case.item.full_question
         steps = steps_of(reply.get("response", "")) if spec.scorers else []
         if steps and spec.prm:
@@ -147,7 +147,7 @@ class AnswerKind(SolvingKind[AnswerSpec, AnswerItem]):
             add_cost(reply, reply["critic"].get("cost"))
         return reply
 
-    def grade(self, case: AnswerCase, reply: Json) -> Json:
+    def grade(self, case: AnswerCase, reply: Reply) -> Json:
         spec, item = case.suite.spec, case.item
         facts = super().grade(case, reply) | soundness_facts(spec, item.full_question, item.answer, reply)
         for name in spec.scorers:
@@ -189,7 +189,7 @@ class AnswerKind(SolvingKind[AnswerSpec, AnswerItem]):
     def prompt_values(self, spec: AnswerSpec, item: AnswerItem) -> dict[str, Any]:
         return {"question": item.full_question}
 
-    def decide(self, case: AnswerCase, reply: Json) -> Json:
+    def decide(self, case: AnswerCase, reply: Reply) -> Json:
         item, spec = case.item, case.suite.spec
         verdict = verify(
             item.answer,
@@ -213,7 +213,7 @@ class AnswerKind(SolvingKind[AnswerSpec, AnswerItem]):
             }
         return facts
 
-    def referral(self, case: AnswerCase, reply: Json) -> Referral | None:
+    def referral(self, case: AnswerCase, reply: Reply) -> Referral | None:
         item = case.item
         if item.grader or case.suite.spec.grader:
             return None
@@ -233,7 +233,7 @@ def _flaw(case: AnswerCase) -> str | None:
     return flagged.get(case.item.id, flagged.get(case.item.variant_of or ""))
 
 
-def _by_grader(name: str, item: AnswerItem, reply: Json, verdict: Verdict) -> Json:
+def _by_grader(name: str, item: AnswerItem, reply: Reply, verdict: Verdict) -> Json:
     try:
         result = GRADERS[name](item.answer, reply["response"], item.model_dump())
     except Exception as error:  # the user's own code

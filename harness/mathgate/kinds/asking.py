@@ -1,9 +1,12 @@
 """A model's request, from the settings, and what its replies cost."""
 
+from typing import cast
+
 from mathgate.files import Json
+from mathgate.kinds.facts import Reply
 from mathgate.specs.prompt import Completions
 from mathgate.specs.settings import Settings
-from mathgate.systems.chat import CaseKey, Request
+from mathgate.systems.chat import CaseKey, Completion, Request
 
 # Repeating a greedy request would only give the same reply again.
 _TEMPERATURE_WITH_REPEATS = 0.7
@@ -26,7 +29,26 @@ def request_for(messages: list[Json], settings: Settings, key: CaseKey) -> Reque
     )
 
 
-def add_cost(facts: Json, cost: float | None) -> None:
+def reply_from(completion: Completion) -> Reply:
+    """What the server did not give is left out."""
+    reply = Reply(
+        finish=completion.finish,
+        reasoning=completion.reasoning,
+        input_tokens=completion.input_tokens,
+        output_tokens=completion.output_tokens,
+        reasoning_tokens=completion.reasoning_tokens,
+        cached_tokens=completion.cached_tokens,
+        latency=completion.latency,
+        cost=completion.cost,
+        tool_calls=completion.tool_calls,
+    )
+    if completion.asked_at is not None:
+        reply["asked_at"] = completion.asked_at
+    given = {name: value for name, value in reply.items() if value not in (None, "", [])}
+    return cast(Reply, {"response": completion.text, **given})
+
+
+def add_cost(facts: Reply | Json, cost: float | None) -> None:
     """A cost that is unknown stays absent: it is not zero."""
     if cost is not None:
-        facts["cost"] = facts.get("cost", 0) + cost
+        facts["cost"] = (facts.get("cost") or 0) + cost

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from mathgate.files import Json
 from mathgate.kinds.display import Display, Passage, Standing
-from mathgate.kinds.facts import Record
+from mathgate.kinds.facts import Record, Reply
 from mathgate.kinds.measures import UNGRADED, Breakdowns, Measure, Row, Rows, Table
 from mathgate.specs.columns import Columns
 from mathgate.specs.prompt import Example
@@ -168,11 +168,11 @@ class Kind(ABC, Generic[S, I]):
         return 1
 
     @abstractmethod
-    async def ask(self, case: Case[S, I], caller: Caller) -> Json:
+    async def ask(self, case: Case[S, I], caller: Caller) -> Reply:
         """Everything that waits. Runs ahead in the dispatcher, and returns the reply."""
 
     @abstractmethod
-    def grade(self, case: Case[S, I], reply: Json) -> Json:
+    def grade(self, case: Case[S, I], reply: Reply) -> Json:
         """Everything that computes. Runs in the pytest case, and returns `outcome`, `reason` and further facts."""
 
     def explain(self, record: Record) -> list[tuple[str, str]]:

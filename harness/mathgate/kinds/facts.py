@@ -1,4 +1,5 @@
-"""The shapes in which a graded case travels: the whole `Record`, and the small `Row` that statistics keep."""
+"""The shapes in which a case travels: the `Reply` from outside, the graded `Record`, and the small `Row` that
+statistics keep."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NotRequired, TypedDict
@@ -34,6 +35,28 @@ class _Usage(TypedDict, total=False):
     reasoning_tokens: int | None
     cached_tokens: int | None
     cost: float | None
+
+
+class Reply(_Usage, total=False):
+    """All that a case got from outside. With `error`, there is nothing to grade."""
+
+    error: str
+
+    # From a model that solves a problem, and from the models that are asked about its solution
+    response: str
+    reasoning: str
+    tool_calls: list[Json]
+    judge: Json
+    prm: Json
+    critic: Json
+
+    # From a generation endpoint, and from the model that gives a second opinion
+    stream: str
+    ending: str
+    first_event: float | None
+    solver_response: str
+    solver_finish: str
+    solver_error: str
 
 
 class _SolvingFacts(TypedDict, total=False):

@@ -12,6 +12,7 @@ from mathgate.grading.integrals import Options, Reference, check_reference, clos
 from mathgate.grading.judge.rubric import integral_prompt, read_integral_ruling
 from mathgate.kinds import cleo_rows
 from mathgate.kinds.base import Case, Suite
+from mathgate.kinds.facts import Reply
 from mathgate.kinds.measures import Breakdowns, Measure, Rate, Row, Rows, all_rows
 from mathgate.kinds.solving import OUTCOME_OF, Referral, SolvingKind, SolvingSpec, unanswered
 from mathgate.specs.columns import ID_COLUMNS, QUESTION_COLUMNS
@@ -101,13 +102,13 @@ class IntegralKind(SolvingKind[IntegralSpec, IntegralItem]):
         answer_format = "" if "final_expression_latex" in question else ANSWER_FORMAT
         return {"question": question, "integral": item.integral, "answer_format": answer_format}
 
-    def decide(self, case: IntegralCase, reply: Json) -> Json:
+    def decide(self, case: IntegralCase, reply: Reply) -> Json:
         reference = check_reference(case.item.integral, case.item.answer, case.suite.spec.options(case.item))
         if reference.status == "disagrees":
             raise MathgateError(f"The spec is at fault, not the model. {reference.reason} Mend the item.")
         return {**_scored(case, reply, reference), "reference": reference.status, "reference_value": reference.value}
 
-    def referral(self, case: IntegralCase, reply: Json) -> Referral | None:
+    def referral(self, case: IntegralCase, reply: Reply) -> Referral | None:
         item, spec = case.item, case.suite.spec
         # The closed form nearly always settles it, without the quadrature that belongs in the pytest case.
         if _scored(case, reply, closed_reference(item.answer, spec.options(item)))["outcome"] != "unresolved":
@@ -155,7 +156,7 @@ class IntegralKind(SolvingKind[IntegralSpec, IntegralItem]):
         return {"track": [f"{mode}_accuracy" for mode in MODES]}
 
 
-def _scored(case: IntegralCase, reply: Json, reference: Reference) -> Json:
+def _scored(case: IntegralCase, reply: Reply, reference: Reference) -> Json:
     spec = case.suite.spec
     answer = extract_answer(reply["response"])
     if facts := unanswered(reply, answer is not None, answer):

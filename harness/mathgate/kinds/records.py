@@ -7,12 +7,12 @@ from typing import cast
 from mathgate.errors import MathgateError, clip
 from mathgate.files import Json
 from mathgate.kinds.base import AnyCase, AnyKind
-from mathgate.kinds.facts import Labels, Record, Row, fact
+from mathgate.kinds.facts import Labels, Record, Reply, Row, fact
 
 RECORD_FORMAT = 1
 
 
-def record_of(case: AnyCase, reply: Json) -> Record:
+def record_of(case: AnyCase, reply: Reply) -> Record:
     """Grades a reply. Our own trouble is an `error`, never the model's mistake."""
     try:
         if "error" in reply:
@@ -38,9 +38,9 @@ def record_of(case: AnyCase, reply: Json) -> Record:
     return cast(Record, record)
 
 
-def reply_in(record: Record) -> Json:
+def reply_in(record: Record) -> Reply:
     """The part of a record that came from outside, which is all that grading it again needs."""
-    return {name: fact(record, name) for name in record["reply_keys"]}
+    return cast(Reply, {name: fact(record, name) for name in record["reply_keys"]})
 
 
 def reply_digest(record: Record) -> str:

@@ -15,10 +15,10 @@ from mathgate.files import Json
 from mathgate.grading.judge.rubric import Ruling
 from mathgate.grading.verdict import Verdict
 from mathgate.grading.verify import verify
-from mathgate.kinds.asking import add_cost, request_for
+from mathgate.kinds.asking import add_cost, reply_from, request_for
 from mathgate.kinds.base import Case, I, Kind, Suite
 from mathgate.kinds.display import Display, solving_display
-from mathgate.kinds.facts import Record
+from mathgate.kinds.facts import Record, Reply
 from mathgate.kinds.judging import consult, ruled
 from mathgate.kinds.measures import (
     COMMON,
@@ -69,11 +69,11 @@ class SolvingKind(Kind[S, I]):
         """The names that a template can use, beside the item's id, tags and metadata. The gold is never one."""
 
     @abstractmethod
-    def decide(self, case: Case[S, I], reply: Json) -> Json:
+    def decide(self, case: Case[S, I], reply: Reply) -> Json:
         """Mathematics' verdict: `outcome`, `reason`, `answer` and further facts."""
 
     @abstractmethod
-    def referral(self, case: Case[S, I], reply: Json) -> Referral | None:
+    def referral(self, case: Case[S, I], reply: Reply) -> Referral | None:
         """What to ask the judge, if mathematics leaves an answer unresolved."""
 
     def systems(self, spec: S) -> list[str]:
@@ -120,21 +120,20 @@ class SolvingKind(Kind[S, I]):
             return await chat_with_tools(caller, target, request, ToolSettings(**table))
         return await caller.chat(target, request)
 
-    async def ask(self, case: Case[S, I], caller: Caller) -> Json:
+    async def ask(self, case: Case[S, I], caller: Caller) -> Reply:
         suite, spec = case.suite, case.suite.spec
         try:
             completion = await self.converse(case, caller, suite.target(case.system), self.request(case))
         except BrokenOff as fault:
             return {"error": str(fault), "tool_calls": fault.calls}
-        facts = {name: value for name, value in vars(completion).items() if value not in (None, "", [])}
-        reply = {"response": facts.pop("text", ""), **facts}
+        reply = reply_from(completion)
         if spec.judge and (referral := await asyncio.to_thread(self.referral, case, reply)):
             chat = partial(self.converse, case, caller, suite.target(spec.judge, "judge"))
             reply["judge"] = await consult(chat, spec, case.key, *referral)
             add_cost(reply, reply["judge"].get("cost"))
         return reply
 
-    def grade(self, case: Case[S, I], reply: Json) -> Json:
+    def grade(self, case: Case[S, I], reply: Reply) -> Json:
         return ruled(self.decide(case, reply), reply.get("judge"))
 
     def explain(self, record: Record) -> list[tuple[str, str]]:
@@ -206,7 +205,7 @@ def _caveats(system: str, rows: Rows) -> Iterator[str]:
         yield f"{counts['truncated']} of {system}'s replies were cut off before an answer. See --mg-max-tokens."
 
 
-def unanswered(reply: Json, committed: bool, answer: str | None) -> Json | None:
+def unanswered(reply: Reply, committed: bool, answer: str | None) -> Json | None:
     """The facts of a reply with no answer to grade, or None if it has one."""
     if reply.get("finish") == "length" and not committed:
         return {
@@ -223,7 +222,7 @@ def unanswered(reply: Json, committed: bool, answer: str | None) -> Json | None:
 OUTCOME_OF = {"equal": "correct", "different": "wrong", "unresolved": "unresolved"}
 
 
-def verdict_facts(verdict: Verdict, reply: Json) -> Json:
+def verdict_facts(verdict: Verdict, reply: Reply) -> Json:
     graded = {"outcome": OUTCOME_OF[verdict.status], "reason": verdict.reason, "answer": verdict.answer}
     # A reply that verify gave up on, such as an endless one, may well hold an answer.
     if verdict.status == "unresolved" and verdict.answer is None and reply.get("finish") != "length":

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from mathgate.errors import clip
 from mathgate.files import Json
 from mathgate.grading.extract.boxes import last_box
-from mathgate.kinds.facts import fact
+from mathgate.kinds.facts import Reply, fact
 from mathgate.kinds.measures import (
     Breakdowns,
     CaseId,
@@ -56,7 +56,7 @@ def steps_of(response: str) -> list[str]:
     return split_steps(without_block(response))
 
 
-def soundness_facts(spec: SoundnessSpec, question: str, gold: str, reply: Json) -> Json:
+def soundness_facts(spec: SoundnessSpec, question: str, gold: str, reply: Reply) -> Json:
     facts: Json = {}
     if "fsr" in spec.metrics:
         facts["fsr"] = last_box(reply["response"]) is not None
@@ -68,7 +68,7 @@ def soundness_facts(spec: SoundnessSpec, question: str, gold: str, reply: Json) 
     return facts | _step_facts(spec, question, reply) if spec.checks_steps else facts
 
 
-def _step_facts(spec: SoundnessSpec, question: str, reply: Json) -> Json:
+def _step_facts(spec: SoundnessSpec, question: str, reply: Reply) -> Json:
     from mathgate.grading.steps import check_steps
 
     report = check_steps(question, steps_of(reply["response"]))
@@ -83,7 +83,7 @@ def _step_facts(spec: SoundnessSpec, question: str, reply: Json) -> Json:
         first = refuted[0]
         facts["refuted"] = {"step": first.step, "text": clip(first.text, 200), "reason": clip(first.reason, 300)}
     for name in spec.scorers:
-        scored = reply.get(name, {"error": "it was not asked in the run that made this reply"})
+        scored = fact(reply, name, {"error": "it was not asked in the run that made this reply"})
         if "error" in scored and report.steps:
             facts[f"{name}_error"] = scored["error"]
         else:

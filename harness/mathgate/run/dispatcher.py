@@ -8,8 +8,8 @@ from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from mathgate.errors import MathgateError
-from mathgate.files import Json
 from mathgate.kinds.base import AnyCase
+from mathgate.kinds.facts import Reply
 from mathgate.kinds.records import own_fault
 from mathgate.systems.caller import Caller
 from mathgate.systems.faults import RunStopped
@@ -43,8 +43,8 @@ class Dispatcher:
         self._window: asyncio.Semaphore | None = None
         self._askers: set[asyncio.Task[None]] = set()
         self._lock = threading.Lock()
-        self._replies: dict[Key, Json] = {}
-        self._awaited: dict[Key, list[Future[Json | None]]] = {}
+        self._replies: dict[Key, Reply] = {}
+        self._awaited: dict[Key, list[Future[Reply | None]]] = {}
         self._has_ended = False
 
     def submit(self, work: Coroutine[Any, Any, T]) -> Future[T]:
@@ -56,9 +56,9 @@ class Dispatcher:
         self._window = asyncio.Semaphore(self._concurrency) if cautious else None
         self._loop.call_soon_threadsafe(self._open_lanes)
 
-    def reply(self, key: Key) -> Future[Json | None]:
+    def reply(self, key: Key) -> Future[Reply | None]:
         """The case's reply when it comes, or None if the run stops first."""
-        future: Future[Json | None] = Future()
+        future: Future[Reply | None] = Future()
         with self._lock:
             if key in self._replies or self._has_ended:
                 future.set_result(self._replies.get(key))

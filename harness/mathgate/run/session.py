@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mathgate.errors import MathgateError
 from mathgate.files import Json
-from mathgate.kinds.facts import Record, Row
+from mathgate.kinds.facts import Record, Reply, Row
 from mathgate.kinds.records import reply_in
 from mathgate.reports import provenance
 from mathgate.reports.baseline import read_baselines
@@ -56,7 +56,7 @@ class Run:
             unless_ready.pop_all()
         self.dispatcher = Dispatcher(caller, concurrency)
 
-    def reply(self, key: Key) -> Future[Json | None]:
+    def reply(self, key: Key) -> Future[Reply | None]:
         # Only now is it certain that pytest will run cases: a collection error elsewhere could have ended it.
         if not self._has_started:
             self._has_started = True

@@ -4,6 +4,7 @@ import asyncio
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from typing import cast
 
 from mathgate.errors import MathgateError
 from mathgate.files import Json
@@ -12,7 +13,7 @@ from mathgate.grading.verify import verify
 from mathgate.kinds.asking import request_for
 from mathgate.kinds.base import Case, Kind, Suite
 from mathgate.kinds.display import Display, Passage, Standing, written
-from mathgate.kinds.facts import Record, Row
+from mathgate.kinds.facts import Record, Reply, Row
 from mathgate.kinds.generation import tables
 from mathgate.kinds.generation.measures import MEASURES, text_of
 from mathgate.kinds.generation.schema import GenerationItem, GenerationSpec, Wish
@@ -44,7 +45,7 @@ class _Requests:
     """What one suite's cases share while they are asked of one system."""
 
     def __init__(self) -> None:
-        self.in_common: dict[tuple[str, int], asyncio.Future[Json]] = {}
+        self.in_common: dict[tuple[str, int], asyncio.Future[Reply]] = {}
         self.outages_in_a_row = 0
 
     async def close(self) -> None:
@@ -107,7 +108,7 @@ class GenerationKind(Kind[GenerationSpec, GenerationItem]):
     def requests(self, case: GenerationCase) -> int:
         return int(case.item.slot == 0)
 
-    async def ask(self, case: GenerationCase, caller: Caller) -> Json:
+    async def ask(self, case: GenerationCase, caller: Caller) -> Reply:
         requests = caller.shared((case.suite, case.system), _Requests)
         if (case.item.count or 1) == 1:
             reply = await _stream(case, caller, requests)
@@ -118,7 +119,7 @@ class GenerationKind(Kind[GenerationSpec, GenerationItem]):
             reply = await requests.in_common[key]
         return {**reply, **await self._second_opinion(case, caller, reply)} if case.suite.spec.solver else reply
 
-    async def _second_opinion(self, case: GenerationCase, caller: Caller, reply: Json) -> Json:
+    async def _second_opinion(self, case: GenerationCase, caller: Caller, reply: Reply) -> Reply:
         facts = await asyncio.to_thread(self.grade, case, reply)
         if facts.get("audit") != "unchecked":
             return {}
@@ -131,7 +132,7 @@ class GenerationKind(Kind[GenerationSpec, GenerationItem]):
             return {"solver_error": str(error)}
         return {"solver_response": completion.text, "solver_finish": completion.finish, "cost": completion.cost}
 
-    def grade(self, case: GenerationCase, reply: Json) -> Json:
+    def grade(self, case: GenerationCase, reply: Reply) -> Json:
         facts = facts_of(reply, case.item.slot, case.item.count or 1)
         if "question" not in facts:
             return facts
@@ -209,7 +210,7 @@ def _headers(suite: GenerationSuite, caller: Caller) -> dict[str, str]:
     return headers
 
 
-async def _stream(case: GenerationCase, caller: Caller, requests: _Requests) -> Json:
+async def _stream(case: GenerationCase, caller: Caller, requests: _Requests) -> Reply:
     suite, spec, body = case.suite, case.suite.spec, case.item.body()
     if spec.built_in:
         mistakes = spec.built_in.mistakes
@@ -232,11 +233,10 @@ async def _stream(case: GenerationCase, caller: Caller, requests: _Requests) -> 
                 )
             reply = await endpoint.generate(body, spec.timeout)
         if spec.stop_after_outages:
-            is_outage = facts_of(reply).get("cause_class") == INFRASTRUCTURE
+            is_outage = facts_of(cast(Reply, reply)).get("cause_class") == INFRASTRUCTURE
             requests.outages_in_a_row = requests.outages_in_a_row + 1 if is_outage else 0
         return reply
 
     where = spec.built_in.model_dump() if spec.built_in else url
-    return await caller.stored(
-        [suite.name, case.item.request_id, case.sample, case.system, where, body, spec.timeout], make
-    )
+    identity = [suite.name, case.item.request_id, case.sample, case.system, where, body, spec.timeout]
+    return cast(Reply, await caller.stored(identity, make))

@@ -6,6 +6,7 @@ from typing import Any
 
 from mathgate.errors import clip
 from mathgate.files import Json
+from mathgate.kinds.facts import Reply
 from mathgate.systems.endpoint import GATES, MAX_STREAM_BYTES, events
 
 INFRASTRUCTURE, MATHEMATICS, UNCHECKABLE = "infrastructure", "mathematics", "uncheckable"
@@ -67,7 +68,7 @@ def transcript_of(stream: str) -> Transcript:
     return transcript
 
 
-def facts_of(reply: Json, slot: int = 0, count: int = 1) -> Json:
+def facts_of(reply: Reply, slot: int = 0, count: int = 1) -> Json:
     """The facts of one requested problem. Only the problem in its own place counts: never the best of several."""
     transcript = transcript_of(reply["stream"])
     problems = transcript.problems or []
