@@ -2,11 +2,11 @@
 
 const PAGE = 100;
 const CASE_KEYS = ["id", "in", "by", "sample"];
-const [section, search, count, clear, list, more, detail] = ["cases", "search", "count", "clear", "list", "more", "case"].map(
-  (id) => document.getElementById(id),
-);
+const IDS = ["cases", "search", "count", "clear", "earlier", "list", "more", "case"];
+const [section, search, count, clear, earlier, list, more, detail] = IDS.map((id) => document.getElementById(id));
 let state = new URLSearchParams();
 let matching = [];
+let first = 0; // the place in `matching` at which the list starts
 let listed = null; // the filters that `matching` was worked out for
 let isTyping = false;
 
@@ -79,10 +79,19 @@ function rowNode(one) {
   return element("li", {}, button);
 }
 
-/** Lists whole pages, until the case at this place is among them. */
-function listUpTo(place) {
-  list.append(...matching.slice(list.childElementCount, (Math.floor(place / PAGE) + 1) * PAGE).map(rowNode));
-  more.hidden = list.childElementCount >= matching.length;
+const listEnd = () => first + list.childElementCount;
+const buttonAt = (place) => list.children[place - first]?.firstChild;
+
+/** Lists the page that has this place. One that is far from those listed takes their place, which keeps it quick. */
+function listPageOf(place) {
+  const start = place - (place % PAGE);
+  if (start < first || start > listEnd()) {
+    list.replaceChildren();
+    first = start;
+  }
+  list.append(...matching.slice(listEnd(), start + PAGE).map(rowNode));
+  earlier.hidden = first === 0;
+  more.hidden = listEnd() >= matching.length;
 }
 
 function drawList() {
@@ -99,17 +108,16 @@ function drawList() {
   for (const select of section.querySelectorAll(".filters select")) select.value = state.get(select.id) ?? "";
   if (search.value !== query) search.value = query;
   list.replaceChildren();
-  listUpTo(0);
 }
 
 function markChosen(one) {
   const place = matching.indexOf(one);
-  listUpTo(Math.max(0, place));
+  listPageOf(Math.max(0, place));
   for (const other of list.querySelectorAll("[tabindex='0']")) {
     other.removeAttribute("aria-current");
     other.tabIndex = -1;
   }
-  const button = list.children[Math.max(0, place)]?.firstChild;
+  const button = buttonAt(Math.max(0, place));
   if (!button) return;
   button.tabIndex = 0; // Tab stops at one case, and the arrow keys reach the rest
   if (place >= 0) button.setAttribute("aria-current", "true");
@@ -152,19 +160,20 @@ async function arrive() {
 
 function moveTo(wanted) {
   const place = Math.max(0, Math.min(wanted, matching.length - 1));
-  listUpTo(place);
-  list.children[place].firstChild.focus();
+  listPageOf(place);
+  buttonAt(place).focus();
   go(naming(matching[place]), { replace: state.has("id") });
 }
 
 list.onkeydown = (event) => {
-  const at = [...list.children].indexOf(event.target.parentNode);
-  const to = { ArrowDown: at + 1, ArrowUp: at - 1, PageDown: at + 10, PageUp: at - 10, Home: 0, End: list.childElementCount - 1 }[event.key];
+  const at = first + [...list.children].indexOf(event.target.parentNode);
+  const to = { ArrowDown: at + 1, ArrowUp: at - 1, PageDown: at + 10, PageUp: at - 10, Home: 0, End: matching.length - 1 }[event.key];
   if (to === undefined || event.altKey) return;
   event.preventDefault();
   moveTo(to);
 };
-more.onclick = () => moveTo(list.childElementCount);
+earlier.onclick = () => moveTo(first - 1);
+more.onclick = () => moveTo(listEnd());
 search.oninput = () => {
   filterBy({ q: search.value }, { replace: isTyping });
   isTyping = true;
@@ -185,11 +194,13 @@ document.onkeydown = (event) => {
 };
 
 document.addEventListener("reviewed", ({ detail: one }) => {
-  list.children[matching.indexOf(one)]?.firstChild.classList.toggle("reviewed", overrides.has(keyOf(one)));
+  buttonAt(matching.indexOf(one))?.classList.toggle("reviewed", overrides.has(keyOf(one)));
   addFilter("review");
 });
 window.onhashchange = arrive;
 Object.keys(FILTERS).forEach(addFilter);
 arrive();
+
 // Chromium keeps the old measures of a stretched brace when the font changes under it.
-if (packedFont) loadFont().then(() => detail.querySelectorAll("math").forEach((one) => one.replaceWith(one.cloneNode(true))));
+const remeasure = () => detail.querySelectorAll("math").forEach((one) => one.replaceWith(one.cloneNode(true)));
+if (packedFont) loadFont().then(remeasure);

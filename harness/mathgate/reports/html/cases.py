@@ -28,7 +28,7 @@ from mathgate.reports.wording import without_nul
 # Beyond these the page is slow to write or to open. The records have everything.
 MOST_CASES = 20_000
 TEXT_BUDGET = 30_000_000
-_LONGEST_TEXT = 200_000
+_LONGEST_TEXT = 100_000
 _BATCH = 100
 BASELINE = "baseline"
 _USAGE = {"output_tokens": "{} tokens", "reasoning_tokens": "{} of reasoning", "latency": "{} s", "cost": "cost {}"}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 LONGEST = 6000
-"""Characters of one formula. It also bounds how deep the converter recurses."""
+"""Characters of one formula."""
 
 _OPENER = re.compile(
     r"(?P<code>^[ \t]*```.*?(?:^[ \t]*```|\Z)|`[^`\n]++`)|\\[\\$]|\\[\[(]|\$\$?|\\begin\{[A-Za-z]+\*?\}"
@@ -57,6 +57,8 @@ class Found(NamedTuple):
 
 def formulas_in(text: str) -> Iterator[Found]:
     """In order, and none inside another."""
+    if not any(sign in text for sign in "\\${"):
+        return
     position = prose_start = 0
     while opener := _OPENER.search(text, position):
         found = None if opener["code"] else _delimited(text, opener)

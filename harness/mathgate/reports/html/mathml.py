@@ -30,6 +30,9 @@ _MACROS = {
     },
 }
 _CONVERTER = LatexToMathML(macros=_MACROS, fancy_error=False, allow_unreliable_rendering=True)
+# The converter recurses without a limit, and a stack that overflows ends the process. This many levels fit in 2 MB.
+_MOST_NESTING = 500
+_MAY_NEST = re.compile(r"\\[A-Za-z]+\{?|[{√]|\^(?!\{)")
 # A definition can double its argument at each expansion, and so fill the memory.
 _DEFINITION = re.compile(r"\\(?:[gex]?def|let|(?:re)?newcommand|providecommand|DeclareMathOperator)(?![A-Za-z])")
 # Whatever a release of the converter learns to write, only MathML's own layout reaches the page.
@@ -86,7 +89,7 @@ _REWRITES: tuple[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]], .
 @lru_cache(maxsize=8192)
 def mathml(latex: str, is_display: bool = False) -> str | None:
     """None for what cannot be typeset, which is then shown as its source."""
-    if len(latex) > LONGEST or _DEFINITION.search(latex):
+    if len(latex) > LONGEST or len(_MAY_NEST.findall(latex)) > _MOST_NESTING or _DEFINITION.search(latex):
         return None
     for pattern, replacement in _REWRITES:
         latex = pattern.sub(replacement, latex)

@@ -23,7 +23,7 @@ _NOT_MARKDOWN = re.compile(
     re.MULTILINE,
 )
 _MARKDOWN = re.compile(r"[*_`|\\]|^[ \t]*(?:[-+>#]|~~~|\d+[.)](?:\s|$))", re.MULTILINE)
-_DRAWING = re.compile(r"\[asy\].{0,20000}?\[/asy\]", re.DOTALL)
+_DRAWING = re.compile(r"\[asy\](?:(?!\[/?asy\]).)*+\[/asy\]", re.DOTALL)
 _LINE = re.compile(r"^(?:[ \t>|]|[-+*#]+ |\d+[.)] )*+([^\n]*[^\s|])", re.MULTILINE)
 _BREAK_BY_DISPLAY = re.compile(
     r'<br>\s*(?=(?:<mark[^>]*>|<small.*?</small>)*<span class="display")|(</math></span>(?:</mark>)*)\s*<br>'
