@@ -1,12 +1,14 @@
 """GSM8K's test set against an instant loopback model, through mathgate, Inspect AI and lm-eval."""
 
 import re
+import sys
 import tempfile
 from pathlib import Path
 
-from _running import OFFLINE, Model, gsm8k, gsm8k_replies, lm_eval_task, measure, peer, pytest, write_rows
+from _running import OFFLINE, Model, corpus, gsm8k, gsm8k_replies, lm_eval_task, measure, peer, write_rows
 
 ROUNDS = 5
+TARGETS = {"Inspect AI": 15, "lm-eval": 6}
 LM_EVAL_SCORE = r"exact_match\|[^|]*\| *([\d.]+)"
 INSPECT_TASK = """
 from inspect_ai import Task, task
@@ -23,12 +25,13 @@ def local():
 
 def commands(folder, model):
     """Each harness's command, and where it prints its score."""
-    (folder / "gsm8k.yaml").write_text("mathgate: 1\ndataset: data.jsonl\ngates: ['accuracy >= 0.79']\n")
+    ours = [sys.executable, "-m", "mathgate", "run", "gsm8k", "--data", corpus("datasets")]
+    ours += [option.replace("--mg-", "--") for option in model.options]
     (folder / "task.py").write_text(INSPECT_TASK)
     server = f"model=m,base_url={model.url}/chat/completions,num_concurrent=64,tokenized_requests=False"
     lm_eval = [peer("lm_eval"), "--model", "local-chat-completions", "--model_args", server, *lm_eval_task(folder)]
     return {
-        "mathgate": (pytest("gsm8k.yaml", *model.options), r"accuracy (\S+)"),
+        "mathgate": (ours, r"accuracy (\S+)"),
         "Inspect AI": (
             [
                 peer("inspect"),
@@ -71,5 +74,5 @@ if __name__ == "__main__":
             memory = min(one[name].megabytes / one["mathgate"].megabytes for one in rounds)
             print(
                 f"{name} takes {ratios[ROUNDS // 2]:.1f} times the CPU, from {ratios[0]:.1f} to {ratios[-1]:.1f} "
-                f"(target: at least 5), and at least {memory:.1f} times the memory (target: above 1)"
+                f"(target: at least {TARGETS[name]}), and at least {memory:.1f} times the memory (target: above 1)"
             )

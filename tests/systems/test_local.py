@@ -60,6 +60,16 @@ def generated(generator, tasks):
 
 
 @needs_torch
+def test_plain_text_is_continued_without_the_chat_template(generator):
+    text = "1, 2, 3, 4, 5,"
+    greedy, narrow = generated(
+        generator, [task("", text=text, max_tokens=4), task("", text=text, max_tokens=4, temperature=5, top_k=1)]
+    )
+    assert greedy["input_tokens"] == len(generator.tokenizer(text).input_ids)
+    assert greedy["text"].startswith(" 6,") and narrow["text"] == greedy["text"]
+
+
+@needs_torch
 def test_a_shrinking_batch_with_a_shared_prefix_writes_what_plain_generation_does(generator):
     questions = [
         "2 + 2?",

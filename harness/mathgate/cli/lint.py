@@ -24,9 +24,6 @@ def command(paths: tuple[Path, ...], graders: str | None, **given: Any) -> None:
     with their references. Exits with 1 when it finds any.
     """
     load_graders(graders)
-    for path in paths:
-        if not (path.exists() or benchmarks.name_meant(str(path))):
-            raise MathgateError(f"{path}: does not exist, and is no benchmark's name. Check the path.")
     files = list(_spec_files(paths or (Path("specs"),)))
     if not files:
         raise MathgateError("Found no spec. Name a spec, a data file or a folder of specs.")
@@ -43,6 +40,10 @@ def _spec_files(paths: tuple[Path, ...]) -> Iterator[Path]:
             )
         elif path.exists() or benchmarks.name_meant(str(path)):
             yield path
+        else:
+            raise MathgateError(
+                f"{path}: does not exist, and is no benchmark's name. Name a spec, a data file or a folder."
+            )
 
 
 def _lint(path: Path, options: dict[str, Any]) -> int:

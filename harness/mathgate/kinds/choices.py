@@ -140,17 +140,14 @@ def _run_together(text: str) -> list[str]:
     opening = re.match(r"\s*(\(?)([Aa])( ?[).:])", text)
     if opening is None:
         return []
-    spans: list[tuple[int, int]] = []
-    for letter in LETTERS if opening[2] == "A" else LETTERS.lower():
-        label = re.compile(rf"(?<![^\s,;]){re.escape(opening[1] + letter + opening[3])}")
-        found = [one.span() for one in label.finditer(text, spans[-1][1] if spans else 0)]
-        if not found:
-            break
-        if spans and len(found) > 1:
-            return []
-        spans.append(found[0])
-    ends = [start for start, _ in spans[1:]] + [len(text)]
-    return [text[start:end].strip(" \n,;") for (_, start), end in zip(spans, ends, strict=True)] if spans[1:] else []
+    choices, rest = [], text[opening.end() :]
+    for letter in LETTERS[1:] if opening[2] == "A" else LETTERS[1:].lower():
+        choice, *after = re.split(rf"(?<![^\s,;]){re.escape(opening[1] + letter + opening[3])}", rest)
+        choices.append(choice.strip(" \n,;"))
+        if len(after) != 1:
+            return choices if choices[1:] and not after else []
+        rest = after[0]
+    return []
 
 
 def _first_choice(where: str, answers: list[tuple[str, list[str]]]) -> int:

@@ -10,11 +10,9 @@ from mathgate.specs import benchmarks
 
 
 def collect_named(config: pytest.Config) -> None:
-    typed: list[str] = [*(config.getoption("mg_benchmark") or ())]
     has_paths = config.args_source is pytest.Config.ArgsSource.ARGS
-    if has_paths and config.getoption("mg_names_as_arguments"):
-        typed[:0] = [argument for argument in config.args if _is_name(argument)]
-        config.args[:] = [argument for argument in config.args if argument not in typed or Path(argument).exists()]
+    typed = _taken_from(config.args) if has_paths and config.getoption("mg_names_as_arguments") else []
+    typed += config.getoption("mg_benchmark") or ()
     if not typed:
         return
     if not has_paths:
@@ -25,6 +23,13 @@ def collect_named(config: pytest.Config) -> None:
         raise pytest.UsageError(str(error)) from None
     config.option.mg_benchmark = names
     config.pluginmanager.register(_Benchmarks(names), "mathgate-benchmarks")
+
+
+def _taken_from(arguments: list[str]) -> list[str]:
+    """Takes the names out of pytest's arguments, and leaves the paths."""
+    names = list(filter(_is_name, arguments))
+    arguments[:] = [argument for argument in arguments if argument not in names]
+    return names
 
 
 def _is_name(argument: str) -> bool:

@@ -139,16 +139,20 @@ class CaseHooks:
         config = session.config
         tell_apart(self.suites)
         _order_by_turn(session.items)
-        items = [item for item in session.items if isinstance(item, CaseItem) and not is_skipped(item)]
-        skipped = [item.line for item in session.items if isinstance(item, SkippedSuite)]
-        if config.getoption("collectonly") or not (items or skipped or self.refusals):
+        plan = self._plan_of(session.items)
+        if config.getoption("collectonly") or not (plan.cases or plan.skipped or plan.refusals):
             return
-        left_out = sorted({suite.name for suite in self.suites} - {item.case.suite.name for item in items})
-        plan = Plan([item.case for item in items], [item.nodeid for item in items], skipped, self.refusals, left_out)
         config.stash[LINK].send_plan(plan)
         # xdist runs the other tests despite a collection error, and no request may be made for a run with a bad spec.
-        if self.refusals or any(item.case.suite.spec.dry_run for item in items):
+        if self.refusals or any(case.suite.spec.dry_run for case in plan.cases):
             session.items[:] = []
+
+    def _plan_of(self, selected: list[pytest.Item]) -> Plan:
+        items = [item for item in selected if isinstance(item, CaseItem) and not is_skipped(item)]
+        cases = [item.case for item in items]
+        skipped = [item.line for item in selected if isinstance(item, SkippedSuite)]
+        left_out = sorted(suite.name for suite in {*self.suites} - {case.suite for case in cases})
+        return Plan(cases, [item.nodeid for item in items], skipped, self.refusals, left_out)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:

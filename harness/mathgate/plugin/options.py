@@ -155,13 +155,20 @@ def as_arguments(values: Mapping[str, Any], prefix: str) -> list[str]:
 
 def repeating_command(config: pytest.Config) -> str:
     """The command that asks the same again, from the same working directory."""
-    names = [f"--benchmark={name}" if os.path.exists(name) else name for name in config.getoption("mg_benchmark") or ()]
-    paths = [os.path.relpath(path) if path == os.getcwd() else path for path in config.args]
-    words = ["mathgate", "run", *names, *paths]
-    for argument in as_arguments({**given(config), "resume": None}, "--"):
+    words = ["mathgate", "run", *_subjects(config)]
+    for argument in [*as_arguments({**given(config), "resume": None}, "--"), *_selection(config)]:
         name, equals, value = argument.partition("=")
         words += [name, value] if equals and not value.startswith("-") else [argument]
-    for flag, key in (("-k", "keyword"), ("-m", "markexpr")):
-        words += [flag, config.getoption(key)] if config.getoption(key) else []
-    words += [f"--deselect={node}" for node in config.getoption("deselect") or ()]
     return shlex.join(words)
+
+
+def _subjects(config: pytest.Config) -> list[str]:
+    # A path wins over a name, so a benchmark that shares its name with one needs the option.
+    names = [f"--benchmark={name}" if os.path.exists(name) else name for name in config.getoption("mg_benchmark") or ()]
+    return [*names, *("." if path == os.getcwd() else path for path in config.args)]
+
+
+def _selection(config: pytest.Config) -> list[str]:
+    chosen = [("-k", config.getoption("keyword")), ("-m", config.getoption("markexpr"))]
+    chosen += [("--deselect", node) for node in config.getoption("deselect") or ()]
+    return [f"{flag}={value}" for flag, value in chosen if value]

@@ -22,7 +22,7 @@ def examples_for(suite: AnySuite, items: Iterable[Item], sources: Sources, where
     wanted = max((suite.spec_of(system).shots or 0 for system in suite.systems), default=0)
     if not wanted or not hasattr(suite.spec, "prompt"):
         return []
-    under_test = {_plain(getattr(item, "question", None) or "") for item in items}
+    under_test = {_plain(str(getattr(item, "question", ""))) for item in items}
     offered = chain(suite.spec.prompt.examples, _in_file(suite.spec.examples, sources, where))
     examples = list(islice((one for one in offered if _plain(one.question) not in under_test), wanted))
     if len(examples) < wanted:

@@ -155,18 +155,19 @@ class _Reader:
         if not self._items.groups or len(self._faults) > _MOST_BAD_ROWS:
             return refusal(lines)
         reasons = {id_: _reason(fault) for id_, fault in self._faults}
-        inherited = self._document.benchmark.get("exclude", {})
-        kept = {id_: why for id_, why in self._spec.exclude.items() if inherited.get(id_) != why}
-        block = [f"  {_quoted(id_)}: {_quoted(why)}" for id_, why in (kept | reasons).items()]
+        return MathgateError("\n".join([*lines, *self._spec_to_paste(reasons)]))
+
+    def _spec_to_paste(self, reasons: dict[str, str]) -> Iterator[str]:
         them = "these rows" if len(reasons) > 1 else "this row"
         if self._document.is_bare_data:
-            advice = f"Mend {them}, or run without: save this as a .yaml file beside the data, and name that instead."
-            opening = ["mathgate: 1", f"dataset: {_quoted(Path(self._suite.path).name)}"]
-            opening += [f"kind: {self._spec.kind}"] if self._spec.kind != "answer" else []
+            yield f"Mend {them}, or save this as a .yaml file beside the data, and name that instead:\n"
+            yield f"mathgate: 1\nkind: {self._spec.kind}\ndataset: {_quoted(Path(self._suite.path).name)}"
         else:
-            advice = f"Mend {them}, give the right golds under `errata`, or make this the spec's `exclude`:"
-            opening = []
-        return MathgateError("\n".join([*lines, advice, "", *opening, "exclude:", *block]))
+            yield f"Mend {them}, give the right golds under `errata`, or make this the spec's `exclude`:\n"
+        inherited = self._document.benchmark.get("exclude", {})
+        kept = {id_: why for id_, why in self._spec.exclude.items() if inherited.get(id_) != why}
+        yield "exclude:"
+        yield from (f"  {_quoted(id_)}: {_quoted(why)}" for id_, why in (kept | reasons).items())
 
 
 def _reason(fault: str) -> str:

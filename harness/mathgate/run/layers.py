@@ -1,6 +1,6 @@
 """Lays a suite's settings over one another: the project's, the spec's, each model's own, and the command line's."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -31,12 +31,14 @@ def layered(spec: Spec, folder: Path, options: Layer, project: Layer, locate: Lo
     if spec.models and "model" not in options:
         settings["model"] = [*own.get("model", ()), *(entry.model for entry in entries)]
     spec = _with_room_for_each_model(spec.model_copy(update=settings))
-    if trusted:
-        return spec, []
-    addresses = {name: own[name] for name in URL_SETTINGS if name in own and name not in options}
-    addresses |= {f"base_url of {entry.model}": entry.base_url for entry in entries if entry.base_url}
+    addresses = {} if trusted else _addresses_chosen(own, entries, options)
     _refuse_disclosure(spec, folder, addresses, locate)
     return spec, list(addresses)
+
+
+def _addresses_chosen(own: Layer, entries: list[ModelEntry], options: Layer) -> Layer:
+    addresses = {name: own[name] for name in URL_SETTINGS if name in own and name not in options}
+    return addresses | {f"base_url of {entry.model}": entry.base_url for entry in entries if entry.base_url}
 
 
 def _entries(spec: Spec, folder: Path, options: Layer, trusted: bool, locate: Locator) -> Iterator[ModelEntry]:
@@ -55,11 +57,15 @@ def _entries(spec: Spec, folder: Path, options: Layer, trusted: bool, locate: Lo
             continue
         own = {name: value for name, value in own.items() if not _is_overridden(name, model, options)}
         refuse_overreach(own, {}, trusted, here)
-        if own.get("serve") and not model.startswith("openai/"):
-            raise MathgateError(f"{here(['serve'])}: serve: {model} is not asked of a server. Write openai/NAME.")
-        if own.get("base_url"):
-            own.setdefault("serve", [])  # a server of its own, in place of any that the suite starts
-        yield ModelEntry.model_construct(**{**own, "model": model}, gates=entry.gates, prompt=entry.prompt)
+        yield _entry(model, own, entry, here)
+
+
+def _entry(model: str, own: dict[str, Any], written: ModelEntry, locate: Locator) -> ModelEntry:
+    if own.get("serve") and not model.startswith("openai/"):
+        raise MathgateError(f"{locate(['serve'])}: serve: {model} is not asked of a server. Write openai/NAME.")
+    if own.get("base_url"):
+        own.setdefault("serve", [])  # a server of its own, in place of any that the suite starts
+    return ModelEntry.model_construct(**{**own, "model": model}, gates=written.gates, prompt=written.prompt)
 
 
 def _within_entry(locate: Locator, index: int, location: Location) -> str:
@@ -95,15 +101,20 @@ def _refuse_disclosure(spec: Spec, folder: Path, addresses: Layer, locate: Locat
 
 def refuse_stray_servers(suite: AnySuite, options: Layer) -> None:
     """After a slip in a model's name, it would be asked of its hosted service, and billed."""
-    models = options.get("model", ())
-    for setting, split in _WAYS_TO_REACH.items():
-        for name, _ in map(split, options.get(setting, ())):
-            if name and models and name not in models:
-                option = setting.replace("_", "-")
-                raise MathgateError(
-                    f"the command line: --mg-{option} names {name!r}, which is no --mg-model. "
-                    + suggestion(name, models)
-                )
-    targets = [target for target in suite.kind.targets(suite) if target.role == "model"]
-    if options.get("serve") and models and targets and not any(target.serve for target in targets):
+    models = options.get("model")
+    if not models:
+        return
+    for setting in _WAYS_TO_REACH:
+        _refuse_stray_names(setting, options.get(setting, ()), models)
+    commands = [target.serve for target in suite.kind.targets(suite) if target.role == "model"]
+    if options.get("serve") and commands and not any(commands):
         raise MathgateError("the command line: --mg-serve has no model to serve. Write --mg-model openai/NAME.")
+
+
+def _refuse_stray_names(setting: str, entries: Sequence[str], models: Sequence[str]) -> None:
+    for name, _ in map(_WAYS_TO_REACH[setting], entries):
+        if name and name not in models:
+            raise MathgateError(
+                f"the command line: --mg-{setting.replace('_', '-')} names {name!r}, which is no --mg-model. "
+                + suggestion(name, models)
+            )

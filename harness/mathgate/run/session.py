@@ -6,6 +6,7 @@ from pathlib import Path
 
 from mathgate.errors import MathgateError
 from mathgate.files import Json
+from mathgate.kinds.base import AnySuite
 from mathgate.kinds.facts import Record, Reply, Row
 from mathgate.kinds.records import reply_in
 from mathgate.reports import provenance
@@ -38,11 +39,8 @@ class Run:
         caller = Caller(concurrency, min(budgets, default=None), self._report_dir / name_of(suites))
         for suite in suites:
             suite.kind.prepare(suite, caller)
-            for target in suite.kind.targets(suite) if budgets else ():
-                if provider_of(target.model).is_billed and target.model not in prices(suite.spec):
-                    raise MathgateError(
-                        f"--mg-max-cost needs the price of {target.model}. Add --mg-price {target.model}=INPUT,OUTPUT."
-                    )
+            if budgets:
+                _require_prices(suite)
         ids: dict[str, set[str]] = {suite.name: set() for suite in suites}
         for case in plan.cases:
             if case.suite.spec.baseline:
@@ -103,3 +101,11 @@ class Run:
         self._store.close(keep=kept > 0)
         self.ledger.close()
         return kept
+
+
+def _require_prices(suite: AnySuite) -> None:
+    for target in suite.kind.targets(suite):
+        if provider_of(target.model).is_billed and target.model not in prices(suite.spec):
+            raise MathgateError(
+                f"--mg-max-cost needs the price of {target.model}. Add --mg-price {target.model}=INPUT,OUTPUT."
+            )

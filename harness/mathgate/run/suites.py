@@ -163,12 +163,18 @@ def _selected(suite: AnySuite, groups: list[list[Item]], places: dict[str, str])
         loaded.skipped = f"none of its items falls in the shard {spec.shard}"
     if suite.size > MAX_CASES:
         raise MathgateError(f"{suite.path}: makes {suite.size:,} cases; the limit is {MAX_CASES:,}. Lower `repeats`.")
+    loaded.cases = _cases(suite, chosen)
+    return loaded
+
+
+def _cases(suite: AnySuite, chosen: list[tuple[Item, bool]]) -> list[AnyCase]:
     # Remote systems are interleaved, so that load falls on each alike. The others take turns in memory.
     turns: dict[Hashable, list[str]] = {None: []}
     for system in suite.systems:
         turns.setdefault(suite.turn_of(system), []).append(system)
-    order = chain.from_iterable(product(range(spec.repeats), chosen, systems) for systems in turns.values())
-    for position, (sample, (item, is_chosen), system) in enumerate(order):
-        if is_chosen:
-            loaded.cases.append(Case(suite, item, system, sample, position))
-    return loaded
+    order = chain.from_iterable(product(range(suite.spec.repeats), chosen, systems) for systems in turns.values())
+    return [
+        Case(suite, item, system, sample, position)
+        for position, (sample, (item, is_chosen), system) in enumerate(order)
+        if is_chosen
+    ]

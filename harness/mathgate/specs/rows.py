@@ -119,14 +119,18 @@ def _json_rows(path: Path, text: str) -> Iterator[DataRow]:
         alone = first and _end(space.match(text, position)) == len(text)
         if alone and isinstance(value, dict) and ".jsonl" not in path.name:
             value = _wrapped_list(path, value)
-        for number, row in enumerate(value if isinstance(value, list) else [value], 1):
-            where = f"{path}: row {number}" if isinstance(value, list) else f"{path}:{line}"
-            if not isinstance(row, dict):
-                raise MathgateError(f"{where}: found {clip(json.dumps(row))}. Each row must be a JSON object.")
-            if row:
-                yield DataRow(where, row)
+        yield from _rows_in(path, line, value)
         line += text.count("\n", start, position)
         first = False
+
+
+def _rows_in(path: Path, line: int, value: Any) -> Iterator[DataRow]:
+    for number, row in enumerate(value if isinstance(value, list) else [value], 1):
+        where = f"{path}: row {number}" if isinstance(value, list) else f"{path}:{line}"
+        if not isinstance(row, dict):
+            raise MathgateError(f"{where}: found {clip(json.dumps(row))}. Each row must be a JSON object.")
+        if row:
+            yield DataRow(where, row)
 
 
 def _past_broken_line(text: str, start: int, fault: MathgateError) -> int:

@@ -126,10 +126,14 @@ class _Builder:
             return text
         if self.is_in_json and key:
             return json_scalar(text)
-        after = self.text[event.end_mark.index : event.end_mark.index + 2]
-        if key == "question" and after == " #" and not text.endswith((".", "?", "!", "$")):
-            raise self.fault(event, "YAML takes ' #' as a comment, which cuts this question short. Put it in quotes.")
+        if key == "question":
+            self.refuse_cut_question(event)
         return None if not text or (text in ("~", "null") and key not in _GOLD_KEYS) else text
+
+    def refuse_cut_question(self, event: Any) -> None:
+        after = self.text[event.end_mark.index : event.end_mark.index + 2]
+        if after == " #" and not event.value.endswith((".", "?", "!", "$")):
+            raise self.fault(event, "YAML takes ' #' as a comment, which cuts this question short. Put it in quotes.")
 
     def sequence(self, start: Any, depth: int, key: str | None) -> LinedList | str:
         values = LinedList()

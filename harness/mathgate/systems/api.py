@@ -108,8 +108,7 @@ class ChatApi(Provider):
         return await self._service.call(partial(self._attempt, request))
 
     async def _attempt(self, request: Request, base_url: str) -> Completion:
-        # A null in the user's fields takes one of ours out, for a server that refuses it.
-        body = {name: value for name, value in (self.body(request) | request.extra_body).items() if value is not None}
+        body = self._whole_body(request)
         started, asked_at = time.monotonic(), time.time()
         status, text, wait = await self._exchange(self.address(base_url, request), body)
         try:
@@ -131,6 +130,10 @@ class ChatApi(Provider):
             raise Transient(f"the reply is not a chat completion: {clip(text)!r}") from None
         completion.latency, completion.asked_at = round(time.monotonic() - started, 4), round(asked_at, 4)
         return completion
+
+    def _whole_body(self, request: Request) -> Json:
+        """A null among the user's fields takes one of ours out, for a server that refuses it."""
+        return {name: value for name, value in (self.body(request) | request.extra_body).items() if value is not None}
 
     async def _exchange(self, url: str, body: Json) -> tuple[int, str, float | None]:
         received = bytearray()

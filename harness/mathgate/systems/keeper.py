@@ -36,6 +36,13 @@ def _end(child: int) -> None:
         os.waitpid(child, 0)
 
 
+def _end_orphans() -> None:
+    """Each one that ends hands its own children to this process."""
+    while children := _children():
+        for child in children:
+            _end(child)
+
+
 def _let_end(server: int, seconds: float) -> None:
     """Gives a server the time to free what killing it would not, such as a container."""
     with suppress(OSError):
@@ -65,10 +72,7 @@ def main(owner: int, grace: float, command: list[str]) -> int:
         _let_end(server.pid, grace)
     with suppress(OSError):
         os.killpg(server.pid, signal.SIGKILL)
-    # Each one that ends hands its own children to this process.
-    while children := _children():
-        for child in children:
-            _end(child)
+    _end_orphans()
     return 128 - code if code and code < 0 else code or 0
 
 

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Collection, Sequence
+from itertools import cycle
 from pkgutil import resolve_name
 
 from mathgate.errors import MathgateError, clip, suggestion
@@ -50,16 +51,8 @@ def target_for(model: str, role: str, settings: Settings, untrusted: Collection[
         # One loaded copy serves every role.
         loading = settings.device, settings.dtype, settings.trust_remote_code
         return Target(model, settings=settings, loading=loading)
-    entries = getattr(settings, f"{prefix}base_url") or []
-    urls = urls_for(model, [entries] if isinstance(entries, str) else entries)
     command = command_for(model, settings) if role == "model" else None
-    if command and PORT in command:
-        urls = []
-    elif command and len(urls) != 1:
-        raise MathgateError(
-            f"the command that serves {model} has no {PORT}: {clip(command)}. Write {PORT} where its port goes, "
-            "or give its one address with --mg-base-url."
-        )
+    urls = _addresses(model, getattr(settings, f"{prefix}base_url") or [], command)
     return Target(
         model,
         role,
@@ -78,26 +71,45 @@ def urls_for(model: str, entries: Sequence[str]) -> list[str]:
     return [url for name, url in named if name == model] or [url for name, url in named if name is None]
 
 
+def _addresses(model: str, entries: str | Sequence[str], command: str | None) -> list[str]:
+    """Empty for a server whose port is chosen when it starts."""
+    if command and PORT in command:
+        return []
+    urls = urls_for(model, [entries] if isinstance(entries, str) else entries)
+    if command and len(urls) != 1:
+        raise MathgateError(
+            f"the command that serves {model} has no {PORT}: {clip(command)}. Write {PORT} where its port goes, "
+            "or give its one address with --mg-base-url."
+        )
+    return urls
+
+
 def command_for(model: str, settings: Settings) -> str | None:
-    """The command that starts the model's server. Bare commands are for the openai/ models that have no other server:
-    one for them all, or one for each in order."""
-    named = dict(map(split_command, settings.serve))
-    bare = [command for name, command in map(split_command, settings.serve) if name is None]
+    """The command that starts the model's server."""
+    commands = {**_bare_commands(model, settings), **dict(map(split_command, settings.serve))}
+    command = commands.get(model)
+    return command and command.replace("{model}", shlex.quote(model.partition("/")[2]))
+
+
+def _bare_commands(model: str, settings: Settings) -> dict[str | None, str]:
+    """Those that name no model are for the openai/ models with no other server: one for all, or one each in order."""
+    entries = [*map(split_command, settings.serve)]
+    bare = [command for name, command in entries if name is None]
+    placed = {name for name, _ in entries}
     # A command with a port of its own needs an address beside it. Otherwise an address means another server.
-    elsewhere = [split_name(entry)[0] for entry in settings.base_url if any(PORT in command for command in bare)]
-    placed = {*named, *elsewhere}
-    waiting = [
-        one for one in dict.fromkeys([*settings.model, model]) if one.startswith("openai/") and one not in placed
-    ]
-    if len(bare) > 1 and len(bare) != len(waiting):
+    if PORT in "".join(bare):
+        placed.update(name for name, _ in map(split_name, settings.base_url))
+    waiting = [one for one in dict.fromkeys([*settings.model, model]) if _is_servable(one, placed)]
+    if len(bare) not in (0, 1, len(waiting)):
         raise MathgateError(
             f"found {len(bare)} commands to serve {len(waiting)} openai/ models. "
             "Write each as --mg-serve MODEL=COMMAND."
         )
-    command = named.get(model)
-    if bare and model in waiting:
-        command = bare[waiting.index(model) if bare[1:] else 0]
-    return command and command.replace("{model}", shlex.quote(model.partition("/")[2]))
+    return dict(zip(waiting, cycle(bare)))
+
+
+def _is_servable(model: str, placed: Collection[str | None]) -> bool:
+    return model.startswith("openai/") and model not in placed
 
 
 def is_local(system: str) -> bool:

@@ -1,0 +1,35 @@
+"""The README's example in short, on llama.cpp's own server. Run it with `tox -e llama`.
+
+It needs llama-server and llama-quantize on PATH (conda-forge's llama.cpp has both), and a small model's GGUF file in
+MATHGATE_GGUF.
+"""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import psutil
+
+ITEMS = 3
+
+
+def test_a_quantised_copy_is_compared_with_the_full_model(project, corpora):
+    assert shutil.which("llama-server"), "install llama.cpp"
+    (project.folder / "full.gguf").symlink_to(Path(os.environ["MATHGATE_GGUF"]).resolve(strict=True))
+    quantise = ["llama-quantize", "--allow-requantize", "full.gguf", "q4.gguf", "Q4_0"]
+    subprocess.run(quantise, cwd=project.folder, check=True, capture_output=True)
+    command = ["run", "gsm8k", "--api", "completions", "--shots", 5, "--limit", ITEMS, "--data", corpora]
+    command += ["--serve", "llama-server -m {model}.gguf --port {port} --parallel 1", "--extra-body", '{"top_k": 1}']
+
+    full = project.mathgate(*command, "--model", "openai/full")
+    quantised = project.mathgate(*command, "--model", "openai/q4", "--baseline", full.path)
+
+    assert (full.code, quantised.code) == (0, 0)
+    assert quantised.report["comparisons"][0]["shared"] == ITEMS
+    for record in full.records + quantised.records:
+        assert record["input_tokens"] > 500 and record["output_tokens"] <= 256 and "Question" not in record["response"]
+    assert full.metric("cached_tokens") > 500  # the examples are computed once
+    assert "listening" in (project.folder / full.report["provenance"]["server_logs"][0]).read_text()
+    running = psutil.process_iter(["name", "cwd"])
+    assert [one for one in running if one.info == {"name": "llama-server", "cwd": str(project.folder)}] == []
