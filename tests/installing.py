@@ -55,6 +55,7 @@ def test_init_and_the_main_job_work_outside_the_checkout(tmp_path, serve, source
         item["question"]: item["answer"] for item in yaml.safe_load((work / "specs/starter.yaml").read_text())["items"]
     }
     server = serve(lambda call: f"\\boxed{{{golds[call.prompt]}}}")
+    assert "openmathbench" in run(programs / "mathgate", "benchmarks", cwd=work)
     assert "24 correct" in run(programs / "pytest", "-n", "auto", "specs/", *server.options, cwd=work)
     assert sorted(path.suffix for path in work.glob("reports/starter/*")) == [".html", ".json", ".jsonl", ".md"]
     assert "60 verified" in run(programs / "mathgate", "smoke", cwd=work)

@@ -23,11 +23,13 @@ def blocks(page, languages):
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_specs_load(load, project, page):
+def test_specs_load(load, project, page, request):
     project.rows("problems.jsonl", [{"question": "What is 6 * 7?", "answer": 42}])
     for text in blocks(page, "yaml"):
         if text.startswith("mathgate: 1"):
-            loaded = load(text, trust_spec=True)
+            # A spec that names a benchmark would otherwise download it.
+            copies = [str(request.getfixturevalue("corpora"))] if "\nbenchmark:" in text else []
+            loaded = load(text, trust_spec=True, data=copies)
             assert loaded.items or loaded.skipped
 
 
