@@ -40,7 +40,11 @@ _FOREIGN = re.compile(
     r"<(?!/?(?:m[a-z]+|none|b|i|u|s|em|span|code)[ />])|<(?:meta|map|marquee|menu|main|mark|mglyph)"
     r"|<[^>]*(?:href|src| id=| on[a-z]+=|url\()"
 )
-_COMBINING_ARROW, _SMALL_ARROW = '<mo stretchy="false">\u20d7</mo>', '<mo stretchy="false" class="vector">→</mo>'
+# Chromium draws a combining accent beside its base, so that 0.\overline{3} has its bar on the point. See cases.css.
+_ACCENTS = {
+    '<mo stretchy="false">\u20d7</mo>': '<mo stretchy="false" class="vector">→</mo>',
+    '<mo stretchy="true">\u0332</mo>': '<mo stretchy="true" class="line">\u0332</mo>',
+}
 _GROUP = r"\{((?:[^{}]|\{[^{}]*+\})*+)\}"
 _ENVIRONMENT = re.compile(r"\\begin\{(\w+\*?)\}.*\\end\{\1\}|\\substack\{.*\}", re.DOTALL)
 _UNNUMBERED = {"gather": "gathered", "multline": "gathered", "equation": "gathered", "displaymath": "gathered"}
@@ -97,8 +101,9 @@ def mathml(latex: str, is_display: bool = False) -> str | None:
         markup = _CONVERTER.convert_with_local_state(_with_rows(_closed(latex)), displaystyle=is_display)
     except (LatexError, UnicodeError):
         return None
-    # Chromium draws the combining arrow of a vector beside its letter.
-    return None if _FOREIGN.search(markup) else markup.replace(_COMBINING_ARROW, _SMALL_ARROW)
+    for accent, mended in _ACCENTS.items():
+        markup = markup.replace(accent, mended)
+    return None if _FOREIGN.search(markup) else markup
 
 
 def _closed(latex: str) -> str:

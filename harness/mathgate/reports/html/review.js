@@ -52,7 +52,8 @@ function reviewNode(one, view) {
     keepOverrides();
     document.dispatchEvent(new CustomEvent("reviewed", { detail: one }));
   };
-  return element("p", { className: "review" }, element("label", {}, `Disagree? Override ${one.system}'s verdict: `, select), note);
+  select.ariaLabel = `Override the verdict on ${one.system}`;
+  return element("p", { className: "review" }, element("label", {}, `Disagree with “${one.label}”? Mark it `, select), note);
 }
 
 document.getElementById("save").onclick = () => {
