@@ -111,6 +111,16 @@ def test_a_reply_is_typeset_and_its_raw_text_is_one_click_away(opened, done):
     assert r"**First** $\frac{1}{2}" in page.inner_text("#case")
 
 
+def test_a_long_formula_breaks_and_a_bar_is_over_its_digit(opened, project):
+    reply = r"$0.\overline{3}$ and \[" + " + ".join(["x^2"] * 40) + r"\] \boxed{1}"
+    project.rows("d.jsonl", [{"id": "a", "question": "?", "answer": 1, "response": reply}])
+    page = opened(project.pytest("d.jsonl", "--mg-model", "replay/d.jsonl"), viewport=PHONE)
+    assert page.locator(".display").evaluate("one => one.scrollWidth - one.clientWidth") == 0
+    assert page.locator(".display msup").count() == 40
+    bar, digit = page.locator("mover").bounding_box(), page.locator("mover mn").bounding_box()
+    assert bar["x"] == pytest.approx(digit["x"], abs=1) and bar["y"] < digit["y"]
+
+
 def test_model_text_stays_text(opened, done):
     page = opened(done, "#id=q1")
     assert HOSTILE in page.inner_text("#case")

@@ -89,7 +89,13 @@ def test_spread_tokens_and_speed(run):
     replies = [
         {"response": REPLIES[mark], "asked_at": at, **usage} for mark, at in zip("+++-", (0, 1, 50, 50), strict=True)
     ]
-    report, _ = run({"s": {"m": replies}}, repeats=2)
+    report, path = run({"s": {"m": replies}, "t": {"m": replies[:2]}}, repeats=2)
+    table = mathgate("table", path).stdout
+    assert (
+        "Reasoning tokens | Cached tokens | Tokens/s" in table
+        and "SD 35.4%" in table
+        and "| 120 | 30 | 22.5 |" in table
+    )
     names = ("accuracy_spread", "reasoning_tokens", "cached_tokens", "tokens_per_second", "reply_tokens_per_second")
     assert [report.results[0].metrics[name].value for name in names] == pytest.approx([0.5 / 2**0.5, 80, 20, 24, 15])
 

@@ -27,11 +27,7 @@ _ENDINGS = {"md": "markdown", "csv": "csv", "tex": "latex"}
 @click.option("-o", "--output", type=FILE, help="Write the table to this file.")
 def command(reports: tuple[Path, ...], form: str | None, output: Path | None) -> None:
     """Make one table, models by benchmarks, from the REPORTS of earlier runs. A folder stands for those in it."""
-    stored = [report for path in reports for report in (reports_in(path) if path.is_dir() else [StoredReport(path)])]
-    stored.sort(key=lambda report: report.finished)
-    scores = [(score, report) for report in stored for score in stored_scores(report)]
-    if not scores:
-        raise MathgateError(f"{', '.join(map(str, reports))}: found no report with a score. Name a run's .json report.")
+    scores = _scores(reports)
     board = Scoreboard(score for score, _ in scores)
     form = form or _ENDINGS.get(output.suffix[1:].lower() if output else "", "markdown")
     text = printable(TABLE_FORMATS[_ENDINGS.get(form, form)](board))
@@ -44,6 +40,16 @@ def command(reports: tuple[Path, ...], form: str | None, output: Path | None) ->
         click.secho(printable(caveat), fg="yellow", err=True)
 
 
+def _scores(reports: tuple[Path, ...]) -> list[tuple[Score, StoredReport]]:
+    """Oldest first."""
+    stored = [report for path in reports for report in (reports_in(path) if path.is_dir() else [StoredReport(path)])]
+    stored.sort(key=lambda report: report.finished)
+    scores = [(score, report) for report in stored for score in stored_scores(report)]
+    if not scores:
+        raise MathgateError(f"{', '.join(map(str, reports))}: found no report with a score. Name a run's .json report.")
+    return scores
+
+
 def _caveats(board: Scoreboard, scores: list[tuple[Score, StoredReport]]) -> Iterator[str]:
     """What the table alone would hide."""
     items: dict[str, set[tuple[str, int]]] = {}
@@ -52,7 +58,7 @@ def _caveats(board: Scoreboard, scores: list[tuple[Score, StoredReport]]) -> Ite
         if board.scores[score.system, score.suite] is not score:
             yield f"{label}: {report.path} is left out, since a later report has the same model and benchmark."
             continue
-        suite = next(suite for suite in report.suites if suite.name == score.suite)
+        suite = report.suite(score.suite)
         items.setdefault(suite.name, set()).add((suite.items_sha256, score.cases // suite.spec.repeats))
         if score.cases < (size := suite.size // len(suite.systems)):
             yield f"{label}: the score is of {score.cases} of its {size} cases."

@@ -89,7 +89,7 @@ def _places(sought: str, text: str) -> list[tuple[int, int]]:
     letters = "".join(sought.split())
     if not letters or len(letters) > _LONGEST_SOUGHT:
         return []
-    places = [(start, start + len(sought)) for start in _starts(sought, text)]
+    places = list(_exact_places(sought, text))
     if not places:
         # Compiling a pattern for each case is slow, so it is the second try. JSON doubles a formula's backslashes.
         spaced = r"[\s$*]*+".join(r"\\{1,2}" if letter == "\\" else re.escape(letter) for letter in letters)
@@ -97,10 +97,10 @@ def _places(sought: str, text: str) -> list[tuple[int, int]]:
     return [(start, end) for start, end in places if not _joins(text, start) and not _joins(text, end)]
 
 
-def _starts(sought: str, text: str) -> Iterator[int]:
+def _exact_places(sought: str, text: str) -> Iterator[tuple[int, int]]:
     start = -1
     while (start := text.find(sought, start + 1)) >= 0:
-        yield start
+        yield start, start + len(sought)
 
 
 def _joins(text: str, gap: int) -> bool:

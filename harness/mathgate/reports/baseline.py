@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mathgate.errors import MathgateError
 from mathgate.kinds.base import AnySuite
-from mathgate.kinds.measures import Rows
+from mathgate.kinds.measures import Rows, all_rows
 from mathgate.reports.pairing import counterpart
 from mathgate.reports.stored import StoredReport
 from mathgate.reports.wording import counted
@@ -56,21 +56,26 @@ def read_baselines(suites: Sequence[AnySuite], ids: Mapping[str, set[str]]) -> d
     """The baseline of each suite that has one. A baseline that shares nothing with the run is refused."""
     baselines: dict[str, Baseline] = {}
     for path in dict.fromkeys(suite.spec.baseline for suite in suites if suite.spec.baseline):
-        stored = StoredReport(Path(path))
-        rows = stored.rows()
         users = [suite for suite in suites if suite.spec.baseline == path]
-        for suite in users:
-            systems = rows.get(suite.name, {})
-            if any(row["id"] in ids[suite.name] for cases in systems.values() for row in cases):
-                with located(path):
-                    for system in suite.systems:
-                        counterpart(suite.name, system, systems)
-                earlier = next(one for one in stored.suites if one.name == suite.name)
-                baselines[suite.name] = Baseline(earlier, systems, stored)
-        if not any(suite.name in baselines for suite in users):
-            raise MathgateError(
-                f"{path}: the baseline shares no case with this run. It has the suites {', '.join(rows) or '(none)'}, "
-                f"and this run has {', '.join(suite.name for suite in users)}; cases pair by suite and id. "
-                "Give the report of a run of the same suite."
-            )
+        baselines |= _baselines_in(path, users, ids)
+    return baselines
+
+
+def _baselines_in(path: str, suites: Sequence[AnySuite], ids: Mapping[str, set[str]]) -> dict[str, Baseline]:
+    stored = StoredReport(Path(path))
+    rows = stored.rows()
+    baselines = {}
+    for suite in suites:
+        systems = rows.get(suite.name, {})
+        if any(row["id"] in ids[suite.name] for row in all_rows(systems)):
+            with located(path):
+                for system in suite.systems:
+                    counterpart(suite.name, system, systems)
+            baselines[suite.name] = Baseline(stored.suite(suite.name), systems, stored)
+    if not baselines:
+        raise MathgateError(
+            f"{path}: the baseline shares no case with this run. It has the suites {', '.join(rows) or '(none)'}, "
+            f"and this run has {', '.join(suite.name for suite in suites)}; cases pair by suite and id. "
+            "Give the report of a run of the same suite."
+        )
     return baselines

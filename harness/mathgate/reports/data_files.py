@@ -23,9 +23,9 @@ def write_jsonl(report: Report, file: TextIO) -> None:
     file.writelines(report.ledger.lines())
 
 
-def write_json(report: Report, file: TextIO) -> None:
+def _overview(report: Report) -> Json:
     seeds = {suite.spec.seed for suite in report.suites}
-    data = {
+    return {
         "format": REPORT_FORMAT,
         "name": report.name,
         "verdict": vars(report.verdict),
@@ -57,7 +57,10 @@ def write_json(report: Report, file: TextIO) -> None:
             "specs": [suite_data(suite) for suite in report.suites],
         },
     }
-    file.write(json.dumps(data, indent=2, ensure_ascii=False).removesuffix("\n}") + ',\n  "results": [')
+
+
+def write_json(report: Report, file: TextIO) -> None:
+    file.write(json.dumps(_overview(report), indent=2, ensure_ascii=False).removesuffix("\n}") + ',\n  "results": [')
     for index, result in enumerate(report.results):
         figures = json.dumps(_result_data(result), indent=2, ensure_ascii=False).removesuffix("\n}")
         # On one line: indented, a large suite's cases would bury the figures.

@@ -57,13 +57,17 @@ def decide_gates(results: Sequence[Result]) -> list[Decision]:
         for result in results
         for gate in (parse_gate(text, result.measures) for text in result.suite.gates_of(result.system))
     ]
-    tests = [one for _, gate, many in readings if gate.metric == NO_REGRESSION for one in many if one.figures]
+    _correct([one for _, gate, many in readings if gate.metric == NO_REGRESSION for one in many if one.figures])
+    return [_decision(*reading) for reading in readings]
+
+
+def _correct(tests: list[_Reading]) -> None:
+    """For there being several tests, by Holm's method."""
     for side in (0, 1):
         for test, p_value in zip(tests, holm([test.figures[side] for test in tests]), strict=True):
             test.figures[side] = p_value
     for test in tests if len(tests) > 1 else ():
         test.remark += f"; corrected for {len(tests)} comparisons"
-    return [_decision(*reading) for reading in readings]
 
 
 def unmatched_scopes(suite: AnySuite, items: Sequence[Item]) -> Iterator[str]:

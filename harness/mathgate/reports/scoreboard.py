@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import fmean
 
 from mathgate.errors import MathgateError
@@ -12,6 +12,7 @@ from mathgate.reports.stored import StoredReport
 
 AVERAGE = "Average"
 SPREAD = "accuracy_spread"
+_USAGE = {"reasoning_tokens": "Reasoning tokens", "cached_tokens": "Cached tokens", "tokens_per_second": "Tokens/s"}
 _UNREAD = (("unresolved",), ("no_answer",), ("unresolved", "no_answer"))
 """Outcomes that may hide a right answer which the grader could not read, alone and together."""
 
@@ -29,6 +30,8 @@ class Score:
     cases: int
     spread: float | None = None
     """The standard deviation of the score from one repeat to the next."""
+    amounts: Mapping[str, float] = field(default_factory=dict)
+    """The other metrics' values."""
 
 
 class Scoreboard:
@@ -38,6 +41,8 @@ class Scoreboard:
         self.suites = list(dict.fromkeys(suite for _, suite in self.scores))
         averages = (self._average(system) for system in self.systems)
         self.averages = {average.system: average for average in averages if average}
+        known = {name for score in self.scores.values() for name, value in score.amounts.items() if value}
+        self.usage_columns = {name: title for name, title in _USAGE.items() if name in known}
 
     @property
     def columns(self) -> list[str]:
@@ -47,6 +52,11 @@ class Scoreboard:
         """A cell for each column."""
         cells = [self.scores.get((system, suite)) for suite in self.suites]
         return [*cells, self.averages.get(system)] if self.averages else cells
+
+    def usage(self, system: str) -> list[float | None]:
+        """A figure for each of the usage columns, over all the system's benchmarks."""
+        own = [score.amounts for score in self.scores.values() if score.system == system]
+        return [_total(name, [amounts for amounts in own if amounts.get(name)]) for name in self.usage_columns]
 
     @property
     def legend(self) -> str:
@@ -75,9 +85,23 @@ class Scoreboard:
         alike = {score.suite for score in self.scores.values() if score.headline == own[0].headline}
         if len(own) < 2 or alike != {score.suite for score in own}:
             return None
-        shares = {outcome: fmean(score.shares.get(outcome, 0) for score in own) for outcome in own[0].shares}
-        metric = macro_average([score.metric for score in own])
-        return Score(AVERAGE, system, own[0].headline, metric, shares, sum(score.cases for score in own))
+        return _mean_score(own)
+
+
+def _total(name: str, suites: list[Mapping[str, float]]) -> float | None:
+    if not suites:
+        return None
+    if name != "tokens_per_second":
+        return sum(amounts[name] for amounts in suites)
+    seconds = sum(amounts["output_tokens"] / amounts[name] for amounts in suites)
+    return sum(amounts["output_tokens"] for amounts in suites) / seconds
+
+
+def _mean_score(scores: Sequence[Score]) -> Score:
+    first = scores[0]
+    shares = {outcome: fmean(score.shares.get(outcome, 0) for score in scores) for outcome in first.shares}
+    metric = macro_average([score.metric for score in scores])
+    return Score(AVERAGE, first.system, first.headline, metric, shares, sum(score.cases for score in scores))
 
 
 def macro_average(metrics: Sequence[Metric]) -> Metric:
@@ -105,8 +129,8 @@ def _doubt(behind: Score, ahead: Score) -> str | None:
 def _score(suite: str, system: str, headline: str, metrics: Mapping[str, Metric], counts: Mapping[str, int]) -> Score:
     cases = sum(counts.values())
     shares = {outcome: count / cases for outcome, count in counts.items()}
-    spread = metrics[SPREAD].value if SPREAD in metrics else None
-    return Score(suite, system, headline, metrics[headline], shares, cases, spread)
+    amounts = {name: metric.value for name, metric in metrics.items()}
+    return Score(suite, system, headline, metrics[headline], shares, cases, amounts.get(SPREAD), amounts)
 
 
 def scoreboard_of(results: Sequence[Result]) -> Scoreboard:

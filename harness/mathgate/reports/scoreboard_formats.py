@@ -9,7 +9,7 @@ from rich.cells import cell_len, set_cell_size
 from mathgate.kinds.measures import Table
 from mathgate.reports.data_files import inert
 from mathgate.reports.markdown_text import table_text
-from mathgate.reports.metrics import percent
+from mathgate.reports.metrics import amount, percent
 from mathgate.reports.scoreboard import Score, Scoreboard
 
 _GAP = "  "
@@ -17,7 +17,7 @@ _LATEX_ESCAPES = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
     # A row that started with a bracket or a star would become an option of the line break before it.
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "*": "{*}", "\n": " "}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "*": "{*}", "\n": " ", "–": "--"}
 )
 
 
@@ -28,16 +28,26 @@ def _parts(score: Score | None) -> list[str]:
     return [percent(score.metric.value), f"({score.metric.interval})", *spread]
 
 
+def _headers(board: Scoreboard) -> list[str]:
+    return ["Model", *board.columns, *board.usage_columns.values()]
+
+
+def _cells(board: Scoreboard, system: str) -> list[list[str]]:
+    """Each is its main text, and then any in small print."""
+    usage = (["–" if figure is None else amount(figure)] for figure in board.usage(system))
+    return [[system], *map(_parts, board.row(system)), *usage]
+
+
 def scores_table(board: Scoreboard) -> Table:
-    rows = [[system, *(" ".join(_parts(score)) for score in board.row(system))] for system in board.systems]
-    return Table("Scores", ["Model", *board.columns], rows, [board.legend])
+    rows = [[" ".join(parts) for parts in _cells(board, system)] for system in board.systems]
+    return Table("Scores", _headers(board), rows, [board.legend])
 
 
 def terminal_lines(board: Scoreboard, width: int) -> Iterator[str]:
     """A model to a line if that fits. Otherwise intervals go under the scores, and spare columns under the rest."""
     table = scores_table(board)
     lines = [list(table.headers), *map(list, table.rows)]
-    if sum(_widths(lines)) + len(_GAP) * len(board.columns) > width:
+    if sum(_widths(lines)) + len(_GAP) * (len(table.headers) - 1) > width:
         lines = [lines[0], *(line for system in board.systems for line in _stacked(board, system))]
     widths = _widths(lines)
     for block, columns in enumerate(_fitting(widths, width)):
@@ -48,7 +58,7 @@ def terminal_lines(board: Scoreboard, width: int) -> Iterator[str]:
 
 
 def _stacked(board: Scoreboard, system: str) -> Iterator[list[str]]:
-    cells = [[system], *([part.replace("% to ", "–") for part in _parts(score)] for score in board.row(system))]
+    cells = [[main, *(part.replace("% to ", "–") for part in small)] for main, *small in _cells(board, system)]
     for level in range(max(map(len, cells))):
         yield [parts[level].strip("()" if level else "") if level < len(parts) else "" for parts in cells]
 
@@ -83,25 +93,25 @@ def as_csv(board: Scoreboard) -> str:
 
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["model", *(inert(column + suffix) for column in board.columns for suffix in suffixes)])
+    columns = (inert(column + suffix) for column in board.columns for suffix in suffixes)
+    writer.writerow(["model", *columns, *board.usage_columns])
     for system in board.systems:
-        writer.writerow([inert(system), *(figure for score in board.row(system) for figure in figures(score))])
+        scores = (figure for score in board.row(system) for figure in figures(score))
+        writer.writerow([inert(system), *scores, *board.usage(system)])
     return text.getvalue()
 
 
 def as_latex(board: Scoreboard) -> str:
     """A tabular that needs no package."""
 
-    def cell(score: Score | None) -> str:
-        if score is None:
-            return "--"
-        value, *small = (part.translate(_LATEX_ESCAPES) for part in _parts(score))
-        return f"{value} {{\\scriptsize {' '.join(small)}}}"
+    def cell(parts: list[str]) -> str:
+        main, *small = (part.translate(_LATEX_ESCAPES) for part in parts)
+        return f"{main} {{\\scriptsize {' '.join(small)}}}" if small else main
 
-    header = " & ".join(name.translate(_LATEX_ESCAPES) for name in ("Model", *board.columns))
-    rows = [" & ".join([system.translate(_LATEX_ESCAPES), *map(cell, board.row(system))]) for system in board.systems]
+    header = " & ".join(name.translate(_LATEX_ESCAPES) for name in _headers(board))
+    rows = [" & ".join(map(cell, _cells(board, system))) for system in board.systems]
     lines = [
-        f"\\begin{{tabular}}{{l{'r' * len(board.columns)}}}",
+        f"\\begin{{tabular}}{{l{'r' * (len(_headers(board)) - 1)}}}",
         "\\hline",
         f"{header} \\\\",
         "\\hline",

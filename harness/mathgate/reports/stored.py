@@ -41,6 +41,9 @@ class StoredReport:
                 "Give the .json file that a run wrote."
             ) from None
 
+    def suite(self, name: str) -> AnySuite:
+        return next(suite for suite in self.suites if suite.name == name)
+
     @property
     def has_records(self) -> bool:
         return self.path.with_suffix(".jsonl").is_file()

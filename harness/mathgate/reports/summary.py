@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mathgate.reports.gate_syntax import DEFAULT_ALPHA
-from mathgate.reports.gates import Decision
 from mathgate.reports.metrics import amount, percent
 from mathgate.reports.pairing import Comparison
 from mathgate.reports.report import Report
@@ -40,13 +39,11 @@ def summary_lines(report: Report, paths: Sequence[Path]) -> Iterator[Line]:
 
 def figure_lines(report: Report) -> Iterator[Line]:
     results = [result for result in report.results if result.rows]
+    is_brief = len(results) > _FEW
     for result in results:
-        decisions = [decision for decision in report.decisions if decision.is_about(result)]
-        if len(results) <= _FEW or _needs_attention(result, decisions):
-            yield _result_line(result), None
-            yield from ((f"  gate {d.gate.text}: {d.status}; {d.finding}", _COLOURS[d.status]) for d in decisions)
+        yield from _result_lines(report, result, is_brief)
     yield from _comparison_lines(report.comparisons)
-    notes = report.notes if len(results) <= _FEW else report.notes[:_MOST_NOTES]
+    notes = report.notes[:_MOST_NOTES] if is_brief else report.notes
     yield from ((note, "yellow") for note in notes)
     if rest := len(report.notes) - len(notes):
         yield f"The reports have {counted(rest, 'more note')}.", "yellow"
@@ -55,8 +52,12 @@ def figure_lines(report: Report) -> Iterator[Line]:
         yield from ((line, None) for line in ("", *table, ""))
 
 
-def _needs_attention(result: Result, decisions: list[Decision]) -> bool:
-    return any(decision.status != "met" for decision in decisions) or result.counts["error"] > 0
+def _result_lines(report: Report, result: Result, is_brief: bool) -> Iterator[Line]:
+    decisions = [decision for decision in report.decisions if decision.is_about(result)]
+    needs_attention = any(decision.status != "met" for decision in decisions) or result.counts["error"]
+    if needs_attention or not is_brief:
+        yield _result_line(result), None
+        yield from ((f"  gate {d.gate.text}: {d.status}; {d.finding}", _COLOURS[d.status]) for d in decisions)
 
 
 def _result_line(result: Result) -> str:

@@ -83,14 +83,18 @@ def suite_tables(report: Report, suite: AnySuite) -> Iterator[Table]:
     results = report.results_of(suite)
     if not results:
         return
-    names = [name for name in results[0].measures if any(name in result.metrics for result in results)]
-    rows = [[plain_name(name), Code(name), *(_figure(result, name) for result in results)] for name in names]
-    yield Table("All metrics", ["Metric", "Name in gates", *(result.system for result in results)], rows)
+    yield _metrics(results)
     for by, metrics in suite.breakdowns.items():
         table = _breakdown(by, metrics, results)
         if table.rows or by in suite.spec.breakdown:
             yield table
     yield from suite.kind.tables(suite, report.rows(suite))
+
+
+def _metrics(results: list[Result]) -> Table:
+    names = [name for name in results[0].measures if any(name in result.metrics for result in results)]
+    rows = [[plain_name(name), Code(name), *(_figure(result, name) for result in results)] for name in names]
+    return Table("All metrics", ["Metric", "Name in gates", *(result.system for result in results)], rows)
 
 
 def _figure(result: Result, name: str) -> object:

@@ -28,9 +28,34 @@ def _is_finished(report: StoredReport) -> bool:
 
 
 def merge(reports: Sequence[StoredReport], options: Mapping[str, Any]) -> Written:
+    missing = _missing_shards(reports)
     suites: dict[str, AnySuite] = {}
-    shards: dict[str, Path] = {}
     planned: Counter[tuple[str, str]] = Counter()
+    results = [result for report in reports for result in report.data["results"]]
+    for report in reports:
+        for suite in report.suites:
+            _refuse_unlike(report, suite, suites.setdefault(suite.name, suite))
+        _refuse_unfit(report, reports[0])
+    for suite in suites.values():
+        _refuse_partial(suite, results, missing)
+        suite.spec = suite.spec.model_copy(update={"shard": None})
+    for result in results:
+        planned[result["suite"], result["system"]] += result["planned"]
+    records = (record for report in reports for record in report.records())
+    return written_again(list(suites.values()), records, planned, _history(reports), options)
+
+
+def _history(reports: Sequence[StoredReport]) -> Json:
+    return {
+        "started": min(report.data["provenance"]["started"] for report in reports),
+        "commit": reports[0].data["provenance"]["commit"],
+        "merged_from": [report.path.name for report in reports],
+    }
+
+
+def _missing_shards(reports: Sequence[StoredReport]) -> list[str]:
+    """Refuses reports that are not different shards of one split."""
+    shards: dict[str, Path] = {}
     for report in reports:
         shard = report.suites[0].spec.shard
         if shard is None:
@@ -38,29 +63,18 @@ def merge(reports: Sequence[StoredReport], options: Mapping[str, Any]) -> Writte
         if shard in shards:
             raise MathgateError(f"{report.path}: is the shard {shard}, and so is {shards[shard]}. Keep one of them.")
         shards[shard] = report.path
-        for suite in report.suites:
-            _refuse_unlike(report, suite, suites.setdefault(suite.name, suite))
-        if _version(report) != _version(reports[0]):
-            raise MathgateError(f"{report.path}: was graded by another release than {reports[0].path}. Regrade both.")
-        planned.update({(result["suite"], result["system"]): result["planned"] for result in report.data["results"]})
     counts = {int(shard.partition("/")[2]) for shard in shards}
     if len(counts) > 1:
         raise MathgateError(f"Found the shards {', '.join(shards)}, which split the run in different ways. Use one N.")
     count = counts.pop()
-    missing = [f"{index}/{count}" for index in range(1, count + 1) if f"{index}/{count}" not in shards]
-    for report in reports:
-        if left_out := report.data["provenance"].get("left_out"):
-            raise MathgateError(f"{report.path}: left out {', '.join(left_out)}. Run every shard without -k or -m.")
-    for suite in suites.values():
-        _refuse_partial(suite, [one for report in reports for one in report.data["results"]], missing)
-        suite.spec = suite.spec.model_copy(update={"shard": None})
-    history = {
-        "started": min(report.data["provenance"]["started"] for report in reports),
-        "commit": reports[0].data["provenance"]["commit"],
-        "merged_from": [report.path.name for report in reports],
-    }
-    records = (record for report in reports for record in report.records())
-    return written_again(list(suites.values()), records, planned, history, options)
+    return [f"{index}/{count}" for index in range(1, count + 1) if f"{index}/{count}" not in shards]
+
+
+def _refuse_unfit(report: StoredReport, first: StoredReport) -> None:
+    if _version(report) != _version(first):
+        raise MathgateError(f"{report.path}: was graded by another release than {first.path}. Regrade both.")
+    if left_out := report.data["provenance"].get("left_out"):
+        raise MathgateError(f"{report.path}: left out {', '.join(left_out)}. Run every shard without -k or -m.")
 
 
 def _refuse_partial(suite: AnySuite, results: list[Json], missing: list[str]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, NonNegativeInt
 
 from mathgate.errors import MathgateError, suggestion
 from mathgate.kinds.base import AnyKind
@@ -26,7 +26,7 @@ class Override(Strict):
     outcome: Annotated[Text, BeforeValidator(lambda value: column_name(str(value)))]
     suite: Text | None = None
     system: Text | None = None
-    sample: Annotated[int, BeforeValidator(lambda value: int(str(value))), Field(ge=0)] | None = None
+    sample: NonNegativeInt | None = None
     note: Text = ""
     reply_digest: Text | None = None
     """Of the reply that the reviewer read, so that the verdict cannot pass to another run's reply."""

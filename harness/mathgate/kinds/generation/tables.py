@@ -35,20 +35,27 @@ def caveats(suite: Suite[GenerationSpec], rows: BySystem) -> Iterator[str]:
             "real service."
         )
     for system, cases in rows.items():
-        verified = [row for row in cases if is_verified(row)]
-        delivered = [row for row in cases if "question" in row]
-        outages = sum(map(is_outage, cases))
-        if refuted := sum(row["audit"] == "refuted" for row in verified):
-            yield f"The audit refutes {refuted} of the {len(verified)} problems that {system} calls verified."
-        if outages:
-            lead = "Inconclusive about the mathematics: " if 2 * outages >= len(cases) else ""
-            yield f"{lead}{outages} of {system}'s {len(cases)} requests fell short for reasons of infrastructure."
-        if delivered and all(row["template"] for row in delivered):
-            yield f"Every problem from {system} was a fixed template, so its LLM generator was never exercised."
-        if (distinct := distinct_verified(cases)) < len(verified):
-            yield f"Only {distinct} of {system}'s {len(verified)} verified problems are distinct."
-        for breach, count in Counter(breach for row in cases for breach in row.get("breaches", ())).items():
-            yield f"{count} of {system}'s streams break the protocol with {breach}."
+        yield from _caveats_on_problems(system, cases)
+        yield from _caveats_on_service(system, cases)
+
+
+def _caveats_on_problems(system: str, cases: Rows) -> Iterator[str]:
+    verified = list(filter(is_verified, cases))
+    delivered = [row for row in cases if "question" in row]
+    if refuted := sum(row["audit"] == "refuted" for row in verified):
+        yield f"The audit refutes {refuted} of the {len(verified)} problems that {system} calls verified."
+    if delivered and all(row["template"] for row in delivered):
+        yield f"Every problem from {system} was a fixed template, so its LLM generator was never exercised."
+    if (distinct := distinct_verified(cases)) < len(verified):
+        yield f"Only {distinct} of {system}'s {len(verified)} verified problems are distinct."
+
+
+def _caveats_on_service(system: str, cases: Rows) -> Iterator[str]:
+    if outages := sum(map(is_outage, cases)):
+        lead = "Inconclusive about the mathematics: " if 2 * outages >= len(cases) else ""
+        yield f"{lead}{outages} of {system}'s {len(cases)} requests fell short for reasons of infrastructure."
+    for breach, count in Counter(breach for row in cases for breach in row.get("breaches", ())).items():
+        yield f"{count} of {system}'s streams break the protocol with {breach}."
 
 
 def tables(suite: Suite[GenerationSpec], rows: BySystem) -> Iterator[Table]:
@@ -108,6 +115,11 @@ def _audit(rows: BySystem) -> Iterator[Table]:
     ]
     note = "mathgate works each problem out itself. This stands beside the server's verdict, and does not replace it."
     yield Table("Audit", ["System", "Server's verdict", *map(str.capitalize, statuses)], lines, [note])
+    yield from _refuted(delivered)
+    yield from _second_opinions(delivered)
+
+
+def _refuted(delivered: Rows) -> Iterator[Table]:
     if refuted := [row for row in delivered if row["audit"] == "refuted"]:
         lines = [
             [*_place(row), row["outcome"], *_problem(row), Formula(row["right_answer"] or ""), row["audit_reason"]]
@@ -116,6 +128,9 @@ def _audit(rows: BySystem) -> Iterator[Table]:
         yield Table(
             "Refuted problems", [*_PLACE, "Server's verdict", "Question", "Its answer", "Right answer", "Why"], lines
         )
+
+
+def _second_opinions(delivered: Rows) -> Iterator[Table]:
     if asked := [row for row in delivered if "second_opinion" in row]:
         tally = ", ".join(
             f"{opinion}: {count}" for opinion, count in Counter(r["second_opinion"] for r in asked).items()

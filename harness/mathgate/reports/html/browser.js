@@ -130,6 +130,7 @@ function drawCase(one) {
   const beside = state.get("beside") ?? state.get("against");
   const options = { beside, address: addressWith(naming(one)), onBeside: (name) => go({ beside: name }), redraw: draw };
   detail.replaceChildren(...caseNodes(one, options));
+  breakWideFormulas(detail);
   if (focused) document.getElementById(focused)?.focus();
   else detail.scrollTop = 0;
 }
@@ -200,7 +201,5 @@ document.addEventListener("reviewed", ({ detail: one }) => {
 window.onhashchange = arrive;
 Object.keys(FILTERS).forEach(addFilter);
 arrive();
-
-// Chromium keeps the old measures of a stretched brace when the font changes under it.
-const remeasure = () => detail.querySelectorAll("math").forEach((one) => one.replaceWith(one.cloneNode(true)));
-if (packedFont) loadFont().then(remeasure);
+detail.addEventListener("toggle", (event) => breakWideFormulas(event.target), { capture: true });
+if (packedFont) loadFont().then(() => breakWideFormulas(detail));

@@ -114,17 +114,24 @@ def _opens_again(mark: str, latex: str) -> bool:
 
 def _is_money(before: str, between: str, after: str) -> bool:
     """Whether two dollar signs belong to two prices, by the characters around them."""
-    if not between.strip() or _opens_again("\\(", between) or _opens_again("\\[", between):
+    if not between.strip() or between.startswith("<<"):  # GSM8K writes "$<<5+6=11>>11"
         return True
-    is_latex = bool(_LATEX.search(between))
-    if between.startswith("<<") or (not is_latex and _OPEN_END.search(between) and after in tuple("0123456789<(.")):
-        return True  # sums of prices, as in "$5+$6=$<<5+6=11>>11"
-    if _AMOUNT.match(between):
-        has_words = bool(_SPACED_WORD.search(_COMMANDS.sub("#", between)))
-        return after.isdigit() or has_words or (not is_latex and bool(_AFTER_A_PRICE.search(between)))
-    if before.isdigit() and not is_latex:  # as in "5$ and 7$"
+    if _opens_again("\\(", between) or _opens_again("\\[", between):
+        return True
+    is_amount = bool(_AMOUNT.match(between))
+    if is_amount and (after.isdigit() or _SPACED_WORD.search(_COMMANDS.sub("#", between))):
+        return True
+    return not _LATEX.search(between) and _reads_as_prose(before, between, after, is_amount)
+
+
+def _reads_as_prose(before: str, between: str, after: str, is_amount: bool) -> bool:
+    if _OPEN_END.search(between) and after in tuple("0123456789<(."):  # as in "$x + $6"
+        return True
+    if is_amount:
+        return bool(_AFTER_A_PRICE.search(between))
+    if before.isdigit():  # as in "5$ and 7$"
         return not between[0].isalnum()
-    return not is_latex and has_sentence(between)
+    return has_sentence(between)
 
 
 def _bare(text: str, start: int, end: int) -> Iterator[Found]:

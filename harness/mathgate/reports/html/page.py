@@ -20,7 +20,7 @@ from mathgate.reports import tables
 from mathgate.reports.html.cases import BASELINE, MOST_CASES, CaseWriter, packed
 from mathgate.reports.html.mathml import mathml
 from mathgate.reports.html.typesetting import formula_html, prose_html, sentence_html
-from mathgate.reports.metrics import Metric, percent
+from mathgate.reports.metrics import Metric, amount, percent
 from mathgate.reports.pairing import Comparison
 from mathgate.reports.report import Report
 from mathgate.reports.results import Result
@@ -107,4 +107,4 @@ def cell_html(value: object, table: Table) -> Markup:
     return Markup(prose_html(value) if isinstance(value, Prose) else sentence_html(cell_text(value, table)))
 
 
-_HELPERS = (address, case_address, cell_html, change_view, counted, percent, standings, thresholds, transitions)
+_HELPERS = (address, amount, case_address, cell_html, change_view, counted, percent, standings, thresholds, transitions)

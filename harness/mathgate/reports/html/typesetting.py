@@ -129,6 +129,14 @@ def _typeset(found: Found, source: str) -> str | None:
 
 
 def _marked(text: str, mark: Mark, whole: Sequence[_Piece]) -> list[_Piece]:
+    pieces: list[_Piece] = []
+    for start, end in _stretches(text, mark, whole):
+        label = "" if pieces else f'<small class="label">{escape(mark.label)}</small>'
+        pieces += [_Piece(start, start, f'<mark class="{mark.role}">{label}'), _Piece(end, end, "</mark>")]
+    return pieces
+
+
+def _stretches(text: str, mark: Mark, whole: Sequence[_Piece]) -> list[list[int]]:
     """A mark takes in the whole of each formula that it touches, and starts again on each line, after any bullet."""
     stretches: list[list[int]] = []
     for line in _LINE.finditer(text, text.rfind("\n", 0, mark.start) + 1, mark.end):
@@ -139,8 +147,4 @@ def _marked(text: str, mark: Mark, whole: Sequence[_Piece]) -> list[_Piece]:
             stretches[-1][1] = max(end, stretches[-1][1])
         elif start < end:
             stretches.append([start, end])
-    pieces: list[_Piece] = []
-    for start, end in stretches:
-        label = "" if pieces else f'<small class="label">{escape(mark.label)}</small>'
-        pieces += [_Piece(start, start, f'<mark class="{mark.role}">{label}'), _Piece(end, end, "</mark>")]
-    return pieces
+    return stretches

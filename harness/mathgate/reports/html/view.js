@@ -11,6 +11,24 @@ function element(name, properties, ...children) {
 const badge = ({ label, tone }) => element("span", { className: `badge ${tone}` }, label);
 const typeset = (name, className, html) => element(name, { className, innerHTML: html });
 
+/** Chromium breaks no line in a formula, so one that is too wide is cut before each of its own signs. */
+function breakWideFormulas(root) {
+  const isWide = (math) => math.getBoundingClientRect().width > math.closest(".text").clientWidth;
+  for (const math of [...root.querySelectorAll(".text math")].filter(isWide)) {
+    const parts = [];
+    for (const child of [...math.children]) {
+      if (!parts.length || (child.localName === "mo" && /^[=+−<>≤≥≈≡⇒⟹×⋅]$/.test(child.textContent))) {
+        const part = document.createElementNS(math.namespaceURI, "math");
+        part.setAttribute("displaystyle", math.getAttribute("display") === "block");
+        if (parts.length) part.append(document.createElementNS(math.namespaceURI, "mi")); // keeps the sign's spacing
+        parts.push(part);
+      }
+      parts.at(-1).append(child);
+    }
+    math.replaceWith(...parts.flatMap((part) => [part, element("wbr", {})]));
+  }
+}
+
 function passageNode({ label, html, source, folded }) {
   const text = showsSource ? element("div", { className: "text raw" }, source) : typeset("div", "text", html);
   if (folded) return element("details", { className: "passage" }, element("summary", {}, label), text);
