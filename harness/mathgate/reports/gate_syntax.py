@@ -46,23 +46,31 @@ def parse_gate(text: str, measures: Mapping[str, Measure]) -> Gate:
     if not found:
         raise MathgateError(f"cannot read the gate {text!r}. {_EXAMPLES}")
     metric, end = found["metric"], found["end"] or found["late_end"] or "value"
-    if metric not in measures and metric not in (NO_REGRESSION, DROP):
-        advice = suggestion(metric, [*measures, NO_REGRESSION, DROP])
-        if re.fullmatch(r"pass[@^]\d+|majority", metric):
-            advice = "It needs more samples of each item: raise `repeats`."
-        raise MathgateError(f"the gate {text!r} names {metric!r}, which this suite does not measure. {advice}")
-    is_test = metric == NO_REGRESSION
-    if is_test == bool(found["bound"]) or (found["alpha"] and not is_test):
-        raise MathgateError(f"cannot read the gate {text!r}. {_EXAMPLES}")
-    is_amount = isinstance(measures.get(metric), Amount)
+    _refuse_unknown(text, metric, measures)
+    is_test, is_amount = metric == NO_REGRESSION, isinstance(measures.get(metric), Amount)
     if end != "value" and (is_amount or is_test):
         raise MathgateError(f"the gate {text!r} asks for an interval, and {metric} has none. Remove '.{end}'.")
+    bound = _bound(text, found, is_test=is_test, is_amount=is_amount)
+    relation = _SPELLINGS.get(found["relation"], found["relation"]) or ">"
+    return Gate(text, metric, end, relation, bound, *_scope(found["scope"]))
+
+
+def _refuse_unknown(text: str, metric: str, measures: Mapping[str, Measure]) -> None:
+    if metric not in measures and metric not in (NO_REGRESSION, DROP):
+        advice = suggestion(metric, [*measures, NO_REGRESSION, DROP])
+        if re.fullmatch(r"pass[@^]\d+|majority|accuracy_spread", metric):
+            advice = "It needs more samples of each item: raise `repeats`."
+        raise MathgateError(f"the gate {text!r} names {metric!r}, which this suite does not measure. {advice}")
+
+
+def _bound(text: str, found: re.Match[str], *, is_test: bool, is_amount: bool) -> float:
+    if is_test == bool(found["bound"]) or (found["alpha"] and not is_test):
+        raise MathgateError(f"cannot read the gate {text!r}. {_EXAMPLES}")
     written = found["bound"] or found["alpha"]
     bound = _number(written) if written else DEFAULT_ALPHA
     if not is_amount and not (0 < bound < 1 if is_test else abs(bound) <= 1):
         raise MathgateError(f"the gate {text!r} has {written} where a fraction of 1 belongs. Write 0.8 or 80%, say.")
-    relation = _SPELLINGS.get(found["relation"], found["relation"]) or ">"
-    return Gate(text, metric, end, relation, bound, *_scope(found["scope"]))
+    return bound
 
 
 def _number(text: str) -> float:
