@@ -1,5 +1,6 @@
 """The `mathgate` command. Each public module here is one subcommand and exposes it as `command`."""
 
+import gc
 import pkgutil
 from importlib import import_module
 from typing import Any
@@ -25,7 +26,12 @@ class Subcommands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        # Imports make many objects and no garbage, so collecting meanwhile only delays the start.
+        gc.disable()
+        try:
+            command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        finally:
+            gc.enable()
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

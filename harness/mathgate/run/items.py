@@ -16,11 +16,11 @@ from mathgate.specs.limits import MAX_ROWS
 from mathgate.specs.rows import DataRow, named_cells
 from mathgate.specs.schema import Dataset, Item, Spec
 from mathgate.specs.sources import Sources
-from mathgate.specs.spreadsheets import refuse_missing_value
 from mathgate.specs.validation import Locator, at, located, refusal, validate
 
 _MOST_BAD_ROWS = 2000  # with more, the file is at fault rather than its rows
 _LONGEST_REASON = 100
+_NO_VALUE = re.compile(r"[-+]?nan|n/a|n\.a\.?|<na>|(?-i:NA|NaT|NULL)", re.IGNORECASE)
 
 
 class _Entry(NamedTuple):
@@ -131,7 +131,7 @@ class _Reader:
             self._ids.update(item.id for item in made if item.id in spec.exclude)
             group = [item for item in made if item.id not in spec.exclude]
             for item in group:
-                refuse_missing_value(getattr(item, "answer", None) or "")
+                _refuse_missing_value(getattr(item, "answer", None) or "")
                 kind.check_item(spec, item)
                 if item.id in places:
                     raise MathgateError(f"the id {item.id!r} is also used at {places[item.id]}. Change one.")
@@ -168,6 +168,14 @@ class _Reader:
         kept = {id_: why for id_, why in self._spec.exclude.items() if inherited.get(id_) != why}
         yield "exclude:"
         yield from (f"  {_quoted(id_)}: {_quoted(why)}" for id_, why in (kept | reasons).items())
+
+
+def _refuse_missing_value(gold: str) -> None:
+    if _NO_VALUE.fullmatch(gold):
+        raise MathgateError(
+            f"the answer {gold!r} is how a table marks a missing value. Fill it in. "
+            "If it is meant as it stands, put it between dollar signs."
+        )
 
 
 def _reason(fault: str) -> str:

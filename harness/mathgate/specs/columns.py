@@ -1,12 +1,10 @@
 """Turns the rows of a published data set into items, recognising the usual column names."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from mathgate.errors import MathgateError, clip, suggestion
 from mathgate.specs.rows import DataRow, column_name, named_cells, passing
-from mathgate.specs.spreadsheets import NumberStyle, refuse_damage
 
 Columns = Mapping[str, Sequence[str]]
 """For each key of an item, the columns that may hold it, best first."""
@@ -19,8 +17,6 @@ ANSWER_COLUMNS = (
     *("reference", "correct", "label"),  # last, since they often mean something else
 )
 _LONGEST_METADATA = 200
-_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
-_QUOTED_LIST = re.compile(rf"\[(?:(?:{_QUOTED})[,\s]*+)++\]")
 
 
 def with_mapping(columns: Columns, fields: Mapping[str, str], where: str) -> Columns:
@@ -39,8 +35,9 @@ def mapped(rows: Iterable[DataRow], columns: Columns, needed: Sequence[str]) -> 
     rows = passing(rows, lambda row: _map(row, columns, needed))
     if not (rows and rows[0].delimiter):
         return rows
-    numbers = NumberStyle.of([row.values["answer"] for row in rows if _has_typed_gold(row)])
-    return passing(rows, lambda row: _read_table_cells(row, numbers))
+    from mathgate.specs.spreadsheets import read_table_cells
+
+    return read_table_cells(rows)
 
 
 def _map(row: DataRow, columns: Columns, needed: Sequence[str]) -> None:
@@ -58,25 +55,6 @@ def _map(row: DataRow, columns: Columns, needed: Sequence[str]) -> None:
     if metadata := _metadata(cells):
         values["metadata"] = metadata
     row.values = values
-
-
-def _has_typed_gold(row: DataRow) -> bool:
-    return isinstance(row.values.get("answer"), str) and row.erratum is None
-
-
-def _read_table_cells(row: DataRow, numbers: NumberStyle) -> None:
-    """A table has only text, and a spreadsheet may have changed it."""
-    values = row.values
-    for key in values.keys() & {"answer", "choices", "tags"}:
-        values[key] = _listed(values[key]) if isinstance(values[key], str) else values[key]
-    if _has_typed_gold(row):
-        refuse_damage(row.where, values["answer"])
-        if "choices" not in values:
-            values["answer"] = numbers.read(row.where, values["answer"], str(row.delimiter))
-    for choice in values["choices"] if isinstance(values.get("choices"), list) else ():
-        refuse_damage(row.where, choice)
-    if isinstance(values.get("tags"), str):
-        values["tags"] = [tag for tag in re.split(r"\s*[,;|]\s*", values["tags"]) if tag]
 
 
 def first_cell(cells: dict[str, Any], candidates: Iterable[str]) -> tuple[str, Any]:
@@ -116,12 +94,3 @@ def _metadata(cells: dict[str, Any]) -> dict[str, str]:
         for name, value in flat.items()
         if isinstance(value, bool) or (isinstance(value, str) and 0 < len(value) <= _LONGEST_METADATA)
     }
-
-
-def _listed(written: str) -> Any:
-    """A list of quoted texts, as pandas, NumPy or JSON write one into a cell, is that list."""
-    if not _QUOTED_LIST.fullmatch(written):
-        return written
-    # A lone backslash is kept, as in LaTeX that a person typed.
-    texts = (quoted[1:-1] for quoted in re.findall(_QUOTED, written))
-    return [re.sub(r"""\\([\\'"]|n(?![a-z]))""", lambda found: found[1].replace("n", "\n"), text) for text in texts]

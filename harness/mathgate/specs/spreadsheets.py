@@ -3,9 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from mathgate.errors import MathgateError
+from mathgate.specs.rows import DataRow, passing
 
+_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_QUOTED_LIST = re.compile(rf"\[(?:(?:{_QUOTED})[,\s]*+)++\]")
 _MONTH = (
     r"(?:jan(?:uary?|v)?|f[eé][bv](?:ruary?|r)?|m[aä]r(?:ch|z)?|mrz|a[bpv]r(?:il)?|ma[iy]|ju[nl][eiy]?|aug(?:ust)?"
     r"|sep(?:t|tember)?|o[ck]t(?:ober)?|(?:nov|d[eé][cz])(?:ember)?)\.?"
@@ -22,7 +26,6 @@ _SPREADSHEET_DAMAGE = (
     (re.compile(r"-?\d[.,]\d{2,}E\+(?:1[1-9]|[2-9]\d)"), "a long whole number that a spreadsheet has rounded"),
     (re.compile(r"#(?:NAME\?|VALUE!|REF!|DIV/0!|N/A|NUM!)|#{3,}"), "a spreadsheet's error mark"),
 )
-_NO_VALUE = re.compile(r"[-+]?nan|n/a|n\.a\.?|<na>|(?-i:NA|NaT|NULL)", re.IGNORECASE)
 _PLAIN_NUMBER = re.compile(r"[-+−]?[$€£]?\d[\d.,]*%?")
 _IN_BRACKETS = re.compile(r"[$€£]?\( *[$€£]?(\d+(?:[.,]\d{3})*(?:\.\d+)?) *\)")
 _DECIMAL_COMMA = re.compile(r"[-+−]?\d+,\d+(?:[eE][-+]?\d+| ?[%€])?")
@@ -83,6 +86,40 @@ class NumberStyle:
             )
 
 
+def read_table_cells(rows: list[DataRow]) -> list[DataRow]:
+    """Takes rows under an item's keys, and returns the good ones."""
+    numbers = NumberStyle.of([row.values["answer"] for row in rows if _has_typed_gold(row)])
+    return passing(rows, lambda row: _read_cells(row, numbers))
+
+
+def _has_typed_gold(row: DataRow) -> bool:
+    return isinstance(row.values.get("answer"), str) and row.erratum is None
+
+
+def _read_cells(row: DataRow, numbers: NumberStyle) -> None:
+    """A table has only text, and a spreadsheet may have changed it."""
+    values = row.values
+    for key in values.keys() & {"answer", "choices", "tags"}:
+        values[key] = _listed(values[key]) if isinstance(values[key], str) else values[key]
+    if _has_typed_gold(row):
+        _refuse_damage(row.where, values["answer"])
+        if "choices" not in values:
+            values["answer"] = numbers.read(row.where, values["answer"], str(row.delimiter))
+    for choice in values["choices"] if isinstance(values.get("choices"), list) else ():
+        _refuse_damage(row.where, choice)
+    if isinstance(values.get("tags"), str):
+        values["tags"] = [tag for tag in re.split(r"\s*[,;|]\s*", values["tags"]) if tag]
+
+
+def _listed(written: str) -> Any:
+    """A list of quoted texts, as pandas, NumPy or JSON write one into a cell, is that list."""
+    if not _QUOTED_LIST.fullmatch(written):
+        return written
+    # A lone backslash is kept, as in LaTeX that a person typed.
+    texts = (quoted[1:-1] for quoted in re.findall(_QUOTED, written))
+    return [re.sub(r"""\\([\\'"]|n(?![a-z]))""", lambda found: found[1].replace("n", "\n"), text) for text in texts]
+
+
 def _has_decimal_comma(gold: str) -> bool:
     return bool(_DECIMAL_COMMA.fullmatch(gold)) and not _THOUSANDS_COMMA.fullmatch(gold)
 
@@ -95,15 +132,7 @@ def _refuse_comma_in_doubt(where: str, gold: str) -> None:
         )
 
 
-def refuse_missing_value(gold: str) -> None:
-    if _NO_VALUE.fullmatch(gold):
-        raise MathgateError(
-            f"the answer {gold!r} is how a table marks a missing value. Fill it in. "
-            "If it is meant as it stands, put it between dollar signs."
-        )
-
-
-def refuse_damage(where: str, answer: str) -> None:
+def _refuse_damage(where: str, answer: str) -> None:
     for pattern, cause in _SPREADSHEET_DAMAGE:
         if pattern.fullmatch(answer):
             raise MathgateError(

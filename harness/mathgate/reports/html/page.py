@@ -4,13 +4,15 @@ import base64
 import hashlib
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib.metadata import distribution
 from importlib.resources import files
 from pathlib import Path
 from typing import TextIO
 from urllib.parse import urlencode
 
-from jinja2 import StrictUndefined
+from jinja2 import FileSystemBytecodeCache, FunctionLoader, StrictUndefined
+from jinja2.bccache import Bucket
 from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
 
@@ -32,12 +34,23 @@ _FONT = ("ziamath", "ziamath/fonts/STIXTwoMath-Regular.ttf")
 """Brackets and roots stretch only with a font made for mathematics, and many machines have none."""
 
 
+class _CompiledPages(FileSystemBytecodeCache):
+    """Compiling the template took a tenth of a short run. A full temporary folder must not cost the report."""
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
 def write_html(report: Report, file: TextIO) -> None:
     script = "".join(map(_asset, _SCRIPTS))
     environment = SandboxedEnvironment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment.loader = FunctionLoader(_asset)
+    with suppress(OSError, RuntimeError):  # there is no safe folder for the cache
+        environment.bytecode_cache = _CompiledPages()
     environment.tests["metric"] = lambda value: isinstance(value, Metric)
     environment.filters["sentence"] = lambda text: Markup(sentence_html(text))
-    page = environment.from_string(_asset("page.html")).generate(
+    page = environment.get_template("page.html").generate(
         report=report,
         tables=tables,
         lines=CaseWriter(report).lines(),
