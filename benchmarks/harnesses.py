@@ -1,4 +1,7 @@
-"""GSM8K's test set against an instant loopback model, through mathgate, Inspect AI and lm-eval."""
+"""GSM8K's test set against an instant loopback model, through mathgate, Inspect AI and lm-eval.
+
+usage: python harnesses.py [ROUNDS]
+"""
 
 import re
 import sys
@@ -7,7 +10,7 @@ from pathlib import Path
 
 from _running import OFFLINE, Model, corpus, gsm8k, gsm8k_replies, lm_eval_task, measure, peer, write_rows
 
-ROUNDS = 5
+ROUNDS = int(sys.argv[1]) if sys.argv[1:] else 5
 TARGETS = {"Inspect AI": 15, "lm-eval": 6}
 LM_EVAL_SCORE = r"exact_match\|[^|]*\| *([\d.]+)"
 INSPECT_TASK = """

@@ -31,6 +31,7 @@ class Subcommands(click.Group):
         try:
             command: click.Command = import_module(f"{__name__}.{cmd_name}").command
         finally:
+            gc.freeze()
             gc.enable()
         return command
 

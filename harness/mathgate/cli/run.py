@@ -10,6 +10,7 @@ import pytest
 
 from mathgate.cli._shared import run_options
 from mathgate.errors import suggestion
+from mathgate.plugin import garbage
 from mathgate.plugin.options import NAMES_AS_ARGUMENTS, OPTIONS, as_arguments
 
 # Without -h, which click would find inside an option of pytest's such as -khard.
@@ -45,6 +46,7 @@ def run_pytest(arguments: Sequence[str], given: dict[str, Any], plugins: list[ob
     options = [NAMES_AS_ARGUMENTS, *as_arguments(given, "--mg-")]
     # The package is imported by now, and pytest would warn that it cannot rewrite its assertions.
     options += ["-W", "ignore:Module already imported:pytest.PytestAssertRewriteWarning"]
+    garbage.collect_less_often_from_now()
     try:
         code = pytest.main([*arguments, *options], plugins)
     except _NoPathGiven:

@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import click
+import pytest
 
 from mathgate.cli._shared import run_options
 from mathgate.cli.run import PASSING_ON, run_pytest
 from mathgate.errors import MathgateError
+from mathgate.plugin.options import SUBCOMMAND
 from mathgate.systems.smoke.server import SmokeServer
 
 
@@ -34,7 +36,17 @@ def command(mistakes: float, serve: int | None, arguments: tuple[str, ...], **gi
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "smoke.yaml")
         path.write_text(spec.replace("mistakes: 0", f"mistakes: {mistakes}"), encoding="utf-8")
-        run_pytest([str(path), f"--rootdir={folder}", *arguments], given, [])
+        run_pytest([str(path), f"--rootdir={folder}", *arguments], given, [_AsSmoke(mistakes)])
+
+
+class _AsSmoke:
+    """The spec's file is gone once the run ends."""
+
+    def __init__(self, mistakes: float) -> None:
+        self._words = ["smoke", "--mistakes", str(mistakes)]
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        config.stash[SUBCOMMAND] = self._words
 
 
 async def _serve(server: SmokeServer) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from mathgate.errors import MathgateError, suggestion
+from mathgate.plugin import compat
 from mathgate.specs import benchmarks
 
 
@@ -45,6 +46,10 @@ def _is_name(argument: str) -> bool:
 class _Benchmarks:
     def __init__(self, names: list[str]) -> None:
         self._names = names
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        if not session.config.args:  # so no code of the user's will run
+            compat.stop_capturing_logs(session.config)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(

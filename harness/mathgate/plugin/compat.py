@@ -12,6 +12,13 @@ def spare_from_rewriting(manager: pytest.PytestPluginManager, package: str) -> N
     getattr(getattr(manager, "rewrite_hook", None), "_must_rewrite", set()).discard(package)
 
 
+def stop_capturing_logs(config: pytest.Config) -> None:
+    """pytest sets up log handlers three times a test, which takes a tenth of a quick case's time."""
+    options = ("log_file", "log_cli_level", "log_level")
+    if not any(config.getoption(name, None) for name in options) and config.pluginmanager.has_plugin("logging-plugin"):
+        config.pluginmanager.unregister(name="logging-plugin")
+
+
 def is_skipped(item: pytest.Item) -> bool:
     try:
         return evaluate_skip_marks(item) is not None

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 Layers = tuple[dict[str, Any], dict[str, Any]]
 _LAYERS = pytest.StashKey[Layers]()
+SUBCOMMAND = pytest.StashKey[list[str]]()
+"""The words that made the run, where `run` and its paths would not repeat it."""
 NAMES_AS_ARGUMENTS = "--mg-names-as-arguments"
 _TOOL_KEYS = "args, cwd, only, choice, required, timeout, imports, allow_imports, turns, servers"
 
@@ -155,7 +157,7 @@ def as_arguments(values: Mapping[str, Any], prefix: str) -> list[str]:
 
 def repeating_command(config: pytest.Config) -> str:
     """The command that asks the same again, from the same working directory."""
-    words = ["mathgate", "run", *_subjects(config)]
+    words = ["mathgate", *config.stash.get(SUBCOMMAND, ["run", *_subjects(config)])]
     for argument in [*as_arguments({**given(config), "resume": None}, "--"), *_selection(config)]:
         name, equals, value = argument.partition("=")
         words += [name, value] if equals and not value.startswith("-") else [argument]
