@@ -31,10 +31,9 @@ def hide_file_names(terminal: Any) -> None:
     terminal.showfspath = False
 
 
-def write_own_line(terminal: Any, text: str) -> None:
-    """Ends any line of letters first. With -q, pytest does not know that it has one open."""
+def end_line_of_letters(terminal: Any) -> None:
+    """Makes the next line start afresh. With -q, pytest does not know that it has one open."""
     terminal.currentfspath = terminal.currentfspath or -2
-    terminal.write_line(text)
 
 
 def has_workers(config: pytest.Config) -> bool:

@@ -56,6 +56,8 @@ class Progress:
         self._opening.start()
 
     def advance(self, row: Row) -> None:
+        if not self._done:
+            self._started = time.monotonic()  # the wait for the first reply includes loading the model
         self._done += 1
         self._right += row["outcome"] == self._successes[row["suite"]]
         self._ungraded += row["outcome"] in UNGRADED
@@ -65,14 +67,16 @@ class Progress:
     def write_line_if_due(self) -> None:
         if self._terminal and self._done and not self._bar and time.monotonic() >= self._next_line:
             self._next_line = time.monotonic() + _SECONDS_BETWEEN_LINES
-            compat.write_own_line(self._terminal, f"mathgate: {self._state()}")
+            if not self.replaces_letters:
+                compat.end_line_of_letters(self._terminal)
+            self._terminal.write_line(f"mathgate: {self._state()}")
 
     def _state(self) -> str:
         state = f"{self._done}/{self._total} cases, {self._right / self._done:.1%} right so far"
         state += f", {self._ungraded} ungraded" if self._ungraded else ""
         if self._done == 1:
-            return state  # the first reply's wait includes loading, and says little about the rest
-        left = (time.monotonic() - self._started) / self._done * (self._total - self._done)
+            return state
+        left = (time.monotonic() - self._started) / (self._done - 1) * (self._total - self._done)
         return f"{state}, about {timedelta(seconds=round(left))} left"
 
     def close(self) -> None:
