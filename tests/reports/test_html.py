@@ -141,6 +141,8 @@ def test_what_changed_leads_to_both_replies(opened, done):
     assert (old.locator("mark mn").text_content(), new.locator("mark mn").text_content()) == ("7", "6")
     assert old.bounding_box()["y"] == new.bounding_box()["y"]
     assert "`" not in page.text_content("main")
+    page.select_option("#change", "")
+    assert page.inner_text("#count") == "4 of 4 cases"
 
 
 def test_two_models_stand_side_by_side(opened, large):

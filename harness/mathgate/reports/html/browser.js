@@ -48,7 +48,8 @@ function go(changes, { replace = false } = {}) {
   return draw();
 }
 
-const filterBy = (changes, options) => go({ ...Object.fromEntries(CASE_KEYS.map((key) => [key, ""])), ...changes }, options);
+const blank = (keys) => Object.fromEntries(keys.map((key) => [key, ""]));
+const filterBy = (changes, options) => go({ ...blank(CASE_KEYS), ...changes }, options);
 
 function chosenCase() {
   if (!state.has("id")) return matching[0];
@@ -63,13 +64,16 @@ function addFilter(name) {
   const divides = values.length > 1 || (values.length && name !== "against" && cases.some((one) => !FILTERS[name](one).length));
   if (!divides || document.getElementById(name)) return;
   const options = [new Option("any", ""), ...values.slice(0, 500).map((value) => new Option(value, value))];
-  const select = element("select", { id: name, onchange: () => filterBy({ [name]: select.value }) }, ...options);
+  // A link can set a filter that has no control of its own. That must not go on hiding cases unseen.
+  const unseen = () => Object.keys(FILTERS).filter((other) => !document.getElementById(other));
+  const onchange = () => filterBy({ ...blank(unseen()), [name]: select.value });
+  const select = element("select", { id: name, onchange }, ...options);
   count.before(element("label", {}, `${name[0].toUpperCase()}${name.slice(1)} `, select));
 }
 
 function rowNode(one) {
   const changes = new Set(changesOf(one));
-  const place = [one.system, one.suite, one.sample && `sample ${one.sample}`, ...changes].filter(Boolean).join(" · ");
+  const place = [...changes, one.system, one.suite, one.sample && `sample ${one.sample}`].filter(Boolean).join(" · ");
   const onclick = async () => {
     await go(naming(one));
     detail.scrollIntoView({ block: matchMedia("(max-width: 46rem)").matches ? "start" : "nearest" });
