@@ -12,6 +12,8 @@ from pathlib import Path
 
 from _running import OFFLINE, corpus, measure, peer
 
+from mathgate import verify
+
 TASK = """
 include: {own}
 task: local
@@ -61,12 +63,21 @@ def compare(folder):
         scored = [(sample, records[sample["doc_id"]]) for sample in samples if sample["filter"] == name]
         print(f"lm-eval, {name}: {sum(sample['exact_match'] for sample, _ in scored):.0f} of {len(scored)} right")
         for sample, record in scored:
-            if bool(sample["exact_match"]) != (record["outcome"] == "correct"):
-                replies = "the same reply" if is_same(sample, record) else "another reply"
-                print(f"  item {record['id']}: lm-eval read {sample['filtered_resps'][0]!r} in {replies}.")
-                print(f"    mathgate: {record['outcome']}. {record['reason']} It ends {record['response'][-80:]!r}")
+            if differ(sample, record):
+                print(f"  {record['id']}: lm-eval read {sample['filtered_resps'][0]!r}", end="; ")
+                print(f"mathgate {record['answer']!r} ({record['outcome']}). It ends {record['response'][-60:]!r}")
     unlike = [record["id"] for sample, record in scored if not is_same(sample, record)]
     print(f"The server gave both the same reply on {len(scored) - len(unlike)}; it did not on: {' '.join(unlike)}")
+
+
+def differ(sample, record):
+    """In the verdict, or in the answer that they read: a weak model is nearly always wrong by both."""
+    theirs, ours = sample["filtered_resps"][0], record["answer"]
+    if bool(sample["exact_match"]) != (record["outcome"] == "correct"):
+        return True
+    if theirs == "[invalid]" or ours is None:
+        return theirs != "[invalid]" or ours is not None
+    return not verify(theirs.rstrip("."), ours)
 
 
 def is_same(sample, record):
