@@ -129,3 +129,23 @@ def test_corpus_forms_are_told_apart(corpora):
             assert marks(row["closed_form_latex"], reference) == ("equal", "equal"), row["id"]
             assert marks(row["wrong_latex"], reference)[0] == "different", row["id"]
             assert marks(row["value"], reference) == ("different", "equal"), row["id"]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [r"\boxed{1} or \boxed{\pi/4}", r"\boxed{\pi/4} or \boxed{1}", r"\boxed{1 \text{ or } \pi/4}", r"\boxed{1, \pi/4}"],
+)
+def test_a_hedge_earns_nothing(reply):
+    assert marks(extract_answer(reply), closed_reference(ANSWER)) == ("different", "different")
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        r"The final answer is $\frac{\pi}{4}$.",
+        r"\boxed{\pi/4}, or \boxed{0.785398}",
+        r"\boxed{\text{The value is }\pi/4.}",
+    ],
+)
+def test_any_mark_serves_for_an_integral(reply):
+    assert marks(extract_answer(reply), closed_reference(ANSWER)) == ("equal", "equal")

@@ -16,7 +16,7 @@ from mathgate.grading.read.gold import gold_problem
 from mathgate.maths.syntax.parser import parse
 
 MANUAL = Path(__file__).parents[2] / "docs" / "grading.md"
-ALLOWED = {"=": {"equal"}, "x": {"different"}, "?": {"unresolved"}, "!": {"different", "unresolved"}}
+STATUSES = {"=": "equal", "x": "different", "?": "unresolved"}
 
 
 def cases():
@@ -36,7 +36,7 @@ def manual_rows(width):
 @pytest.mark.parametrize(("mark", "arguments"), list(cases()))
 def test_case(mark, arguments):
     verdict = verify(*arguments)
-    assert verdict.status in ALLOWED[mark], (arguments, verdict)
+    assert verdict.status == STATUSES[mark], (arguments, verdict)
 
 
 @pytest.mark.parametrize(("gold", "response", "question", "status"), manual_rows(4))
@@ -157,7 +157,8 @@ def test_bad_arguments_are_explained(arguments, options, message):
         ("#### 12", "12", True),
         ("<answer>12</answer>", "12", True),
         ("That leaves 12 apples.", "12", False),
-        (r"\boxed{12}. Or rather \boxed{1", "12", False),
+        (r"\boxed{12}. Or rather \boxed{1", None, False),
+        (r"\boxed{12}. That is \boxed{1", "12", False),
         (r"So \boxed{12", None, False),
         (r"The answer is \frac{12}{", None, False),
         ("I do not know.", None, False),

@@ -9,7 +9,10 @@ import mpmath
 
 from mathgate.errors import MathgateError
 from mathgate.grading.extract import extract_claim
-from mathgate.grading.text.rules import whole
+from mathgate.grading.text.chains import outer_split
+from mathgate.grading.text.latex import plain
+from mathgate.grading.text.rules import anywhere, whole
+from mathgate.grading.text.words import has_prose
 from mathgate.grading.verdict import BEST_FIRST, Status
 from mathgate.maths.evaluate import DEFAULT_BUDGET, Evaluation, check_options, evaluate, evaluate_tree
 from mathgate.maths.precision import Unevaluable
@@ -24,6 +27,9 @@ _MOST_DIGITS = 1000
 # A decimal with fewer significant digits than this, such as 0.25, is meant exactly.
 _ROUNDED_FROM = 6
 _DECIMAL = whole("a decimal", r"[+-]?(?P<digits>[0-9]*\.[0-9]+)(?:[eE][+-]?[0-9]{1,6})?", yes="0.25", no="25")
+_BETWEEN_CANDIDATES = anywhere(
+    "what parts two candidates", r"\s(?:or|and)\s|\\text\{\s*or\s*\}|(?<!\\),\s(?=\S)", yes="1 or 2", no=r"1\, x"
+)
 _NO_ANSWER = whole(
     "a word in place of an answer",
     r"(?i)(?:\\text\w*\s*\{)?\s*(?:unresolved|unknown|none|null|n/a|<[^<>]{0,99}>)\s*\}?",
@@ -164,7 +170,7 @@ def extract_answer(reply: str) -> str | None:
     claim = extract_claim(reply)
     if claim is None or not claim.committed or _NO_ANSWER.find(claim.text.strip("$ ")):
         return None
-    return claim.text.strip("$ ")
+    return (claim.whole if claim.whole and not has_prose(plain(claim.whole)) else claim.text).strip("$ ")
 
 
 def score(answer: str | None, reference: Reference, options: Options = DEFAULTS) -> Score:
@@ -176,7 +182,8 @@ def score(answer: str | None, reference: Reference, options: Options = DEFAULTS)
     if answer is None:
         return _both(None, Mark("different", "The reply gives no final answer."))
     try:
-        sides = read_sides(answer)
+        # Of several candidates every one must be right, so a hedge earns nothing.
+        sides = [side for candidate in outer_split(answer, _BETWEEN_CANDIDATES) for side in read_sides(candidate)]
     except Unevaluable as error:
         unread = _both(answer, Mark("unresolved", f"The answer has no value: {error}."))
         handed_back = re.search(r"\\i+nt(?![A-Za-z])|∫", answer.rpartition("=")[2])

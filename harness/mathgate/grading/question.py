@@ -79,6 +79,22 @@ _TASK_END = opening(
 )
 
 
+_FILLER = (
+    r"(?:the|exact|numerical|least|smallest|minimum|minimal|largest|greatest|maximum|maximal|possible|positive|integer|real"
+    r"|number(?! of)|(?:values?|length|measure|degree measure) of)"
+)
+_ASKED = anywhere(
+    "a formula that the question asks for",
+    r"(?:(?:[Ff]ind|[Cc]ompute|[Dd]etermine|[Cc]alculate|[Ee]valuate|[Ww]hat is|[Ss]olve for) "
+    rf"(?:{_FILLER} )*|求\s*)"
+    r"(?:\$+([^$=]{1,80})\$|\\\(([^=]{1,80}?)\\\)"
+    r"|((?:(?![A-Za-z]{3}|(?:if|in|of|as|to|is|at)\b|a [a-z]{2})[^$=.?,:;]){1,40}))"
+    r"(?P<more>\$*,? and [$\\a-z]\W|\$*, ?[$a-z]\W)?",
+    yes="Find the least value of $x + y$.",
+    no="Find the number of $x$.",
+)
+
+
 class Question:
     """Each property is worked out only if a step asks for it. A question that was not given is false."""
 
@@ -130,6 +146,15 @@ class Question:
         found = _FIGURES.find(self._rounding_request)
         return _count(found[1]) if found else None
 
+    @cached_property
+    def asked(self) -> list[str]:
+        """The formulas that it asks for by name, without their spaces. With "Find x and y", none is singled out."""
+        found = list(_ASKED.find_all(self.text[-600:]))
+        if any(one["more"] for one in found):
+            return []
+        formulas = (squeezed(one[1] or one[2] or one[3]).rstrip(".?,") for one in found)
+        return [formula for formula in dict.fromkeys(formulas) if re.search("[A-Za-z]", formula)]
+
     @property
     def wants_order(self) -> bool:
         return self.says(_ORDER)
@@ -140,9 +165,25 @@ class Question:
 
     def has_variable(self, letter: str) -> bool:
         """Whether the letter stands in a formula of the question, rather than as a unit after a number."""
-        alone = rf"(?<![A-Za-z\\'’]){re.escape(letter)}(?![A-Za-z])"
+        alone = rf"(?<![A-Za-z\\'’])\\?{re.escape(letter)}(?![A-Za-z])"
         pattern = rf"(?:\$|\\\()\s*{alone}|{alone}\s*[-+=<>(]|[-+=(]\s*[0-9]*{alone}|(?:of|for|let) {alone}"
         return bool(self.text) and re.search(pattern, self.text) is not None
+
+    def calls_positive(self, letter: str) -> bool:
+        """Whether it says that the variable is not negative, by its name or with all the others."""
+        text = re.sub(r"\$|\\[()]", "", self.text)
+        name = rf"(?<![A-Za-z])\\?{re.escape(letter)}(?![A-Za-z])"
+        one = r"(?:\\[a-z]+|[A-Za-z](?:_\w)?)(?![A-Za-z])"
+        others = rf"(?:(?:,|,? and) ?{one})*"
+        positive = r"(?:positive|non-?negative)(?! or| and neg)"
+        patterns = (
+            rf"(?<![-+*/^\d]){name}{others} ?(?:>=?|\\geq?|\\gt|≥) ?[0-9]",
+            rf"(?<![-\d.])[0-9.]+ ?(?:<=?|\\leq?|\\lt|≤) ?{name}",
+            rf"{name}{others} (?:is|are|be|denotes?|represents?) (?:an? |both |all |distinct )*{positive}",
+            rf"{positive}(?: (?:real|integer|number|constant|value|of)s?)* (?:{one}(?:,|,? and) ?)*{name}",
+            rf"(?:[Aa]ll|the) (?:\w+ )?(?:variables|letters|quantities) (?:\w+ ){{1,3}}{positive}|{positive} variables",
+        )
+        return any(re.search(pattern, text) for pattern in patterns)
 
     def mentions(self, letter: str) -> bool:
         """Whether the letter stands alone anywhere in the question, other than as the article "a"."""

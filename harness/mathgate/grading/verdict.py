@@ -85,6 +85,17 @@ def quoted(text: str) -> str:
 
 
 @dataclass(slots=True)
+class Allowance:
+    """A count of costly calls, which copies of a context share."""
+
+    left: int
+
+    def take(self) -> bool:
+        self.left -= 1
+        return self.left >= 0
+
+
+@dataclass(slots=True)
 class Context:
     """What one verdict may draw on."""
 
@@ -95,5 +106,5 @@ class Context:
     exact: bool = False
     """No decimal may stand for another value."""
     work: Work = field(default_factory=Work)
-    sympy_calls_left: list[int] = field(default_factory=lambda: [1])
-    """In a list, so that copies with another rounding share the count."""
+    evaluations: Allowance = field(default_factory=lambda: Allowance(4))
+    sympy_calls: Allowance = field(default_factory=lambda: Allowance(1))

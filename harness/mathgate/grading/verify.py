@@ -1,7 +1,7 @@
 """`verify`: whether a response gives the gold answer."""
 
 from mathgate.grading.arguments import checked_context, checked_gold, checked_response
-from mathgate.grading.extract.bound import bound
+from mathgate.grading.extract.bound import bounded
 from mathgate.grading.extract.claim import last_claim
 from mathgate.grading.extract.region import find_regions
 from mathgate.grading.match.table import verdict_on
@@ -31,7 +31,7 @@ def verify(
     context = checked_context(question, form, rounding, tolerance)
     expected, response = checked_gold(gold), checked_response(response)
 
-    reply = bound(response, context.question)
+    reply = bounded(response, context.question)
     regions = find_regions(reply)
     claim = last_claim(regions, context.question)
     if response == expected and form is None and (claim is None or claim.text != expected):

@@ -20,6 +20,7 @@ from mathgate.selftest.spellings import (
     spell_interval,
     spell_rational,
 )
+from mathgate.selftest.styles import ANSWER_PAIRS, STYLES
 
 _NUDGES = st.sampled_from((Fraction(1), Fraction(-1, 3), Fraction(1, 1000), Fraction(1, 10**40)))
 _SIGNS = words(
@@ -61,6 +62,14 @@ def evasions_earn_nothing(draw: Draw) -> None:
     gold, reply = spell_rational(draw, value), draw(st.sampled_from(EVASIONS)).replace("@", spell_rational(draw, value))
     if verify(gold, reply):
         raise AssertionError(f"verify({gold!r}, {reply!r}) is equal")
+
+
+def style_never_moves_a_verdict(draw: Draw) -> None:
+    """The right answer passes in every style. A wrong one fails in the same style, though its working has the gold."""
+    right, wrong = draw(ANSWER_PAIRS)
+    style = draw(STYLES)
+    _expect("equal", right, style.reply(answer=right, working=wrong), question=style.question)
+    _expect("different", right, style.reply(answer=wrong, working=right), question=style.question)
 
 
 def rounding_follows_the_policy(draw: Draw) -> None:
@@ -155,6 +164,7 @@ PROPERTIES: dict[str, Callable[[Draw], None]] = {
         spellings_are_equal,
         perturbed_values_differ,
         evasions_earn_nothing,
+        style_never_moves_a_verdict,
         rounding_follows_the_policy,
         units_and_labels_must_not_conflict,
         collections_keep_their_order_rules,

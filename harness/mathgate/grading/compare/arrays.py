@@ -15,6 +15,12 @@ ABOUT_INTERVALS = anywhere(
     yes="find the domain",
     no="find the point",
 )
+_ABOUT_SETS = anywhere(
+    "a question about all the numbers that meet a condition",
+    r"\bset of\b|\b(?:all|which|what) (?:the )?(?:real )?(?:points|values|numbers)\b|[<>≤≥]|\\[lg]eq?\b",
+    yes="find the set of points",
+    no="find the point",
+)
 _ABOUT_VECTORS = anywhere(
     "a question about a point or a vector",
     r"vector|point|coordinate|pair|solution to the (?:linear )?system",
@@ -50,7 +56,8 @@ def _brackets_differ(gold: Node, answer: Node) -> bool:
 
 def _may_be_interval(ends: tuple[Node, ...], context: Context) -> bool:
     question = context.question
-    if question.says(CONFIDENCE) or (question.says(_ABOUT_VECTORS) and not question.says(ABOUT_INTERVALS)):
+    is_about_sets = question.says(ABOUT_INTERVALS) or question.says(_ABOUT_SETS)
+    if question.says(CONFIDENCE) or (question.says(_ABOUT_VECTORS) and not is_about_sets):
         return False
     if any(isinstance(end, Bracketed) for end in ends):
         return False

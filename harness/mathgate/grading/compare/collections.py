@@ -8,10 +8,11 @@ from mathgate.grading.compare.items import Compare, in_any_order, in_order
 from mathgate.grading.compare.realsets import is_set_like
 from mathgate.grading.compare.renaming import assignments, in_tuple_order, without_root_numbers
 from mathgate.grading.compare.shapes import entries, is_system, members
+from mathgate.grading.compare.statements import formulas_asked
 from mathgate.grading.question import Question
 from mathgate.grading.read.alternatives import CONFIDENCE
 from mathgate.grading.read.labels import Assignment, as_assignment, unlabelled
-from mathgate.grading.verdict import Context, Finding, different, unresolved
+from mathgate.grading.verdict import Context, Finding, different, equal, unresolved
 from mathgate.maths.tree import Bracketed, Listing, Node, Relation, Symbol, is_set
 
 
@@ -119,8 +120,15 @@ def compare_systems(gold: Node, answer: Node, context: Context, compare: Compare
 def _system_as_answer(gold: Node, system: list[Assignment], context: Context, compare: Compare) -> Finding:
     values, items, is_ordered = _paired(system, gold, context)
     if is_ordered is None and len(items) == 1 and compare(gold, values[-1], context):
+        if len(set(values)) == 1 and _asks_for_one_of(system, context.question):
+            return equal("it gives one value, under several names")
         return unresolved("it gives several unknowns, of which the last is the gold")
     return (in_order if is_ordered else in_any_order)(items, values, context, compare)
+
+
+def _asks_for_one_of(system: list[Assignment], question: Question) -> bool:
+    """As the question does for ∠B = ∠C = 35°, if it asks for ∠B or puts its request in words."""
+    return bool(question) and (not question.asked or any(named.label in formulas_asked(question) for named in system))
 
 
 def _paired(system: list[Assignment], other: Node, context: Context) -> tuple[list[Node], list[Node], bool | None]:

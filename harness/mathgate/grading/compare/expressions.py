@@ -9,6 +9,7 @@ from mathgate.grading.compare.same_value import same_value
 from mathgate.grading.question import Question
 from mathgate.grading.text.rules import anywhere, whole
 from mathgate.grading.verdict import Context, Finding, different, equal, unresolved
+from mathgate.maths.syntax.special_spellings import CONSTANT_LETTERS
 from mathgate.maths.syntax.vocabulary import NAMES
 from mathgate.maths.tree import (
     INFINITY,
@@ -26,7 +27,6 @@ from mathgate.maths.values.exact import Undecidable, Undefined
 from mathgate.maths.values.identity import variables
 
 _DIVERGES = Symbol("diverges")
-_NAMED_CONSTANTS = frozenset(("gamma", "phi", "varphi", "G", "Catalan"))
 _OTHER_SPELLINGS = {"I": "i", "E": "e", "varphi": "phi"}
 _ARBITRARY = whole("an arbitrary constant", r"[cCkKABD](?:_[0-9])?", yes="c_1", no="x")
 _ABOUT_MATRICES = anywhere("a question about matrices", "matri[xc]", yes="the matrices a and b", no="the metric")
@@ -86,7 +86,7 @@ def _with_other_letters(gold: Node, answer: Node, context: Context) -> Finding |
         if finding := same_value(ours, theirs, context):
             return finding
     named = frozenset(variables(gold) ^ variables(answer))
-    if named <= _NAMED_CONSTANTS and not any(map(context.question.has_variable, named)):
+    if named <= CONSTANT_LETTERS - {"A"} and not any(map(context.question.has_variable, named)):
         return same_value(gold, answer, context, named)
     return None
 

@@ -8,17 +8,19 @@ from fractions import Fraction
 from mathgate.grading.compare.expressions import compare_expressions
 from mathgate.grading.question import Question
 from mathgate.grading.text.rules import anywhere
-from mathgate.grading.text.units import Unit, lookup, read_unit
+from mathgate.grading.text.units import Unit, read_unit
 from mathgate.grading.verdict import Context, Finding, best, different, equal, every, unresolved
 from mathgate.maths.tree import Add, Div, Mul, Neg, Node, Number, Quantity, Ratio, Symbol, integer
 
 _NO_UNIT = Unit()
 _PERCENT, _DEGREE = Symbol("%"), Symbol("°")
 _ASKED_UNIT = anywhere(
-    "the unit that a question asks for",
-    r"(?:how many|answer in|, in|\(in|measured in|number of) ((?:square |cubic )?[a-z]{3,})\b(?! per)",
-    yes="how many square feet",
-    no="how many miles per hour",
+    "what may be the unit that a question asks for",
+    r"(?:(?P<counted>[Hh]ow many|number of)|\bin) (?:(?:more|total|whole) )?(?:\$?\\(?:text|mathrm)\{ ?)?"
+    r"(?P<unit>(?:square |cubic )?(?!in\b|[aA]\b)[A-Za-z]+(?:\}?\^\{?[23]|[²³])?"
+    r"(?:(?: per |/)[A-Za-z]+(?:\^[23])?)?)(?![\w'])",
+    yes="its speed in km/h?",
+    no="in a week",
 )
 _IN_DEGREES = anywhere("a request for degrees", r"(?:in|to|many) degrees", yes="in degrees", no="of 30 degrees")
 _IN_RADIANS = anywhere("a request for radians", r"(?:in|to|many) radians", yes="in radians", no="of 2 radians")
@@ -51,10 +53,10 @@ def compare_quantities(gold: Node, answer: Node, context: Context) -> Finding:
 def _measures(ours: _Measure, theirs: _Measure, context: Context) -> Finding:
     if qualifier := ours.unit.qualifier or theirs.unit.qualifier:
         return unresolved(f"the word {qualifier!r} qualifies the value")
+    if theirs.unit.dimension and not ours.unit.dimension and not ours.sign:
+        ours = _in_unit_asked(ours, theirs.unit, context.question)
     if _conflict(ours, theirs):
         return different("their units conflict")
-    if theirs.unit.dimension and not ours.unit.dimension and (asked := _asked_unit(theirs.unit, context)):
-        ours = replace(ours, unit=replace(asked, scale=ours.unit.scale))
     finding = best(compare_expressions(a, b, context) for a, b in _readings(ours, theirs, context))
     if finding and _count_other_things(ours.unit, theirs.unit):
         return unresolved("the values match, but they count things with different names")
@@ -166,13 +168,25 @@ def _angle_readings(
         yield (Mul((gold, _DEGREE)), answer) if ours.sign else (gold, Mul((answer, _DEGREE)))
 
 
-def _asked_unit(unit: Unit, context: Context) -> Unit | None:
-    """The unit that the question asks for, and so that of the gold, when it measures the same thing."""
-    asked = _ASKED_UNIT.compiled.findall(context.question.sentences[-1][-200:])
-    if not asked or not lookup(asked[-1].split()[-1]):
-        return None
-    wanted = read_unit(asked[-1])
-    return wanted if wanted.dimension == unit.dimension else None
+def _asked_units(question: Question) -> Iterator[tuple[Unit, bool]]:
+    """The units in the question's last sentence, last first, and whether each is plainly what is counted."""
+    request = question.text[-len(question.sentences[-1]) - 2 :][-200:] if question else ""
+    for found in reversed(list(_ASKED_UNIT.find_all(request))):
+        text = found["unit"].replace("/", " / ").replace("²", "^2").replace("³", "^3")
+        unit = read_unit(text.replace("{", "").replace("}", ""))
+        if unit.dimension and not unit.nouns and not (len(text) == 1 and question.has_variable(text)):
+            yield unit, bool(found["counted"])
+
+
+def _in_unit_asked(ours: _Measure, theirs: Unit, question: Question) -> _Measure:
+    """A gold with no unit is in the one that the question asks for."""
+    for unit, is_counted in _asked_units(question):
+        measures_other = is_counted and not {name for name, _ in unit.dimension} & {
+            name for name, _ in theirs.dimension
+        }
+        if unit.dimension == theirs.dimension or measures_other:
+            return replace(ours, unit=replace(unit, scale=ours.unit.scale))
+    return ours
 
 
 def _ratios(gold: Node, answer: Node, context: Context) -> Finding:

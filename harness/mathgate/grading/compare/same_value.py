@@ -1,5 +1,7 @@
 """Whether two expressions have exactly the same value, by the cheapest method that can tell."""
 
+from contextlib import suppress
+
 from mathgate.grading.question import Question
 from mathgate.grading.text.rules import anywhere
 from mathgate.grading.verdict import Context, Finding, different, equal, unresolved
@@ -9,23 +11,22 @@ from mathgate.maths.tree import (
     Apply,
     Call,
     Derivative,
-    Div,
     Integral,
     Node,
     Series,
+    Symbol,
+    substitute,
     walk,
 )
 from mathgate.maths.values import identity
 from mathgate.maths.values.exact import TooMuchWork, Undecidable, Undefined
 from mathgate.maths.values.identity import variables
 
-_CALCULUS_DIGITS = 30
-_CALCULUS_BUDGET = 300_000
-_POSITIVE = anywhere(
-    "a question about positive values",
-    r"(?:positive|non-?negative)(?! (?:root|solution|difference|divisor))|(?:>|\\ge[a-z]*|≥)\s*0(?![.0-9])",
-    yes="for x > 0",
-    no="find the positive root",
+_PHYSICAL = anywhere(
+    "a question about physical quantities",
+    r"\b(?:mass|speed|velocity|charge|energy|frequency|temperature|radius|length|spring|pressure|force|wavelength)",
+    yes="a block of mass m",
+    no="simplify the root",
 )
 
 
@@ -47,7 +48,7 @@ def same_value(gold: Node, answer: Node, context: Context, constants: frozenset[
         if _has_bars(gold) != _has_bars(answer) and variables(gold, answer) in ({"z"}, {"w"}, {"z", "w"}):
             return unresolved("they agree for real values, but the variables may be complex")
         return equal(f"their values are the same by {found.how}")
-    return _under_assumption(gold, answer, found, context.question)
+    return _under_assumption(gold, answer, found, context)
 
 
 def _unless_unknown_function(gold: Node, answer: Node, finding: Finding) -> Finding:
@@ -56,9 +57,9 @@ def _unless_unknown_function(gold: Node, answer: Node, finding: Finding) -> Find
     return unresolved(f"the function {min(unknown)} is not known") if unknown else finding
 
 
-def _under_assumption(gold: Node, answer: Node, found: identity.Comparison, question: Question) -> Finding:
+def _under_assumption(gold: Node, answer: Node, found: identity.Comparison, context: Context) -> Finding:
     """They agree for positive values, or where both are real, but not everywhere."""
-    if question.says(_POSITIVE):
+    if _agree_where_positive(gold, answer, context):
         return equal("their values are the same for the positive values that the question speaks of")
     if found.result == "same where both are real":
         if _has_bars(gold) and not _has_bars(answer):
@@ -66,9 +67,26 @@ def _under_assumption(gold: Node, answer: Node, found: identity.Comparison, ques
         return equal(f"their values are the same wherever both are real, by {found.how}")
     if _has_bars(gold) or _has_bars(answer) or len(variables(gold, answer)) == 1:
         return different(f"their values differ by {found.how}")
-    if not variables(gold, answer) & set("abxyz"):
+    return _if_physical(variables(gold, answer), context.question, different(f"their values differ by {found.how}"))
+
+
+def _if_physical(names: set[str], question: Question, otherwise: Finding) -> Finding:
+    """Physics names its quantities with Greek letters and subscripts, as in rho_0."""
+    if question.says(_PHYSICAL) or (not names & set("abxyz") and any(len(name) > 1 for name in names)):
         return equal("their values are the same for positive values, as physical quantities are")
-    return unresolved("they agree only if the variables are positive")
+    return unresolved("they agree only if the variables are positive") if question else otherwise
+
+
+def _agree_where_positive(gold: Node, answer: Node, context: Context) -> bool:
+    """Only the variables that the question calls positive are kept so."""
+    names = filter(context.question.calls_positive, variables(gold, answer))
+    sizes: dict[str, Node] = {name: Call("abs", (Symbol(name),)) for name in names}
+    with suppress(Undefined, Undecidable):
+        return (
+            bool(sizes)
+            and identity.compare(substitute(gold, sizes), substitute(answer, sizes), context.work).result == "same"
+        )
+    return False
 
 
 def _has_bars(node: Node) -> bool:
@@ -88,12 +106,16 @@ def _calculus(gold: Node, answer: Node, context: Context, trouble: str) -> Findi
     parts = [*walk(gold), *walk(answer)]
     if _is_indefinite(answer) and not _is_indefinite(gold):
         return different("it leaves an integral to be worked out")
-    if not any(map(_is_calculus, parts)) or len(parts) > 500 or not context.sympy_calls_left[0]:
+    if not any(map(_is_calculus, parts)) or len(parts) > 500:
         return unresolved(trouble)
-    context.sympy_calls_left[0] -= 1
-    if not variables(gold, answer) and (finding := _by_quadrature(gold, answer)) is not None:
-        return finding
-    return _by_sympy(gold, answer)
+    finding = unresolved(trouble)
+    if not variables(gold, answer):
+        from mathgate.grading.compare.evaluated import compare_evaluated
+
+        finding = compare_evaluated(gold, answer, context)
+    if finding.status == "unresolved" and context.sympy_calls.take():
+        return _by_sympy(gold, answer)
+    return finding
 
 
 def _is_calculus(node: Node) -> bool:
@@ -104,25 +126,15 @@ def _by_sympy(gold: Node, answer: Node) -> Finding:
     from mathgate.maths.backends.symbolic import same
 
     try:
-        return equal("SymPy shows them equal") if same(gold, answer) else different("SymPy shows them unequal")
+        if same(gold, answer):
+            return equal("SymPy shows them equal")
     except Undecidable as limit:
         return unresolved(str(limit))
+    # Its derivatives can be trusted, but it may take an integral or a sum on another branch, or for other parameters.
+    if any(isinstance(part, Integral | Series) for part in (*walk(gold), *walk(answer))):
+        return unresolved("SymPy could not show them equal")
+    return different("their values differ once the derivatives are worked out")
 
 
 def _is_indefinite(node: Node) -> bool:
     return any(type(part) is Integral and part.lower is None for part in walk(node))
-
-
-def _by_quadrature(gold: Node, answer: Node) -> Finding | None:
-    from mathgate.maths.evaluate import evaluate_tree
-
-    ours, gap = (evaluate_tree(tree, _CALCULUS_DIGITS, budget=_CALCULUS_BUDGET) for tree in (gold, Div(answer, gold)))
-    if ours.status != "ok" or not ours.digits:
-        return None
-    if gap.status == "diverges":
-        return different("the answer diverges")
-    if gap.status == "ok" and abs(gap.value - 1) > 10 * gap.error + 10.0**-_CALCULUS_DIGITS:
-        return different("their values differ by numerical integration or summation")
-    if gap.status == "ok" and gap.digits >= _CALCULUS_DIGITS:
-        return equal(f"their values agree to {_CALCULUS_DIGITS} digits by numerical integration or summation")
-    return None

@@ -13,11 +13,22 @@ from mathgate.grading.verdict import Context, Finding, different, equal, unresol
 from mathgate.maths.functions.table import CIRCULAR
 from mathgate.maths.syntax.lexer import ParseError
 from mathgate.maths.syntax.parser import parse
-from mathgate.maths.tree import Add, Apply, Call, Integral, Listing, Mul, Node, Relation, Symbol, integer, walk
+from mathgate.maths.tree import Add, Apply, Call, Div, Integral, Listing, Mul, Node, Relation, Symbol, integer, walk
 from mathgate.maths.values.identity import variables
 
 _SOLVE = anywhere("a request to solve", r"\bsolve\b", yes="solve for x", no="is it solvable?")
 _ALL = anywhere("a request for every solution", r"\ball\b", yes="find all n", no="find a small n")
+_EQUATION_ASKED = anywhere(
+    "a request for an equation or its solution",
+    r"\bsolve\b|(?:find|write|what is|give|determine) (?:the|an) equation",
+    yes="find the equation of the line",
+    no="the roots of the equation are a and b",
+)
+_OPERATIONS = {
+    Add: anywhere("a request for a sum", r"\b(?:sum|difference)\b", yes="their sum", no="assume"),
+    Mul: anywhere("a request for a product", r"\bproduct\b", yes="their product", no="production"),
+    Div: anywhere("a request for a ratio", r"\b(?:ratio|quotient)\b", yes="their ratio", no="rational"),
+}
 _FORMULA = anywhere(
     "a formula in a question",
     r"\$+([^$]{1,200})\$|\\\((.{1,200}?)\\\)|(?:of|find|is|compute) ([^$.?]{1,60})[.?]",
@@ -92,6 +103,8 @@ def _value_against_statement(gold: Node, answer: Node, context: Context, compare
     finding = compare(right, answer, context) if statement is gold else compare(gold, right, context)
     if not finding or _only_names_value(left, right, context, compare):
         return finding
+    if statement is answer and _is_asked_in_words(left, right, context.question):
+        return finding
     if _is_to_be_solved(left, right):
         return different("one is an equation and the other a value")
     return unresolved("the value matches, but only the question can show whether the left side is what was asked for")
@@ -112,7 +125,18 @@ def _only_names_value(left: Node, right: Node, context: Context, compare: Compar
         return True
     if isinstance(left, Call) and left.name in CIRCULAR and isinstance(left.args[0], Symbol):
         return True
-    return bool(variables(right) and compare(left, right, context)) or left in _formulas_asked(context.question)
+    return bool(compare(left, right, context)) or left in formulas_asked(context.question)
+
+
+def _is_asked_in_words(left: Node, right: Node, question: Question) -> bool:
+    """Whether a + b may be what a question means by "their sum": it names no formula, and no other operation."""
+    if not question or question.asked or question.says(_EQUATION_ASKED) or variables(right):
+        return False
+    named = [kind for kind, rule in _OPERATIONS.items() if rule.find(question.sentences[-1])]
+    is_own = right == integer(0) or any(map(question.mentions, variables(left)))
+    if is_own and _is_to_be_solved(left, right):
+        return False
+    return not named or type(left) in named or type(left) not in _OPERATIONS
 
 
 def _is_to_be_solved(left: Node, right: Node) -> bool:
@@ -120,10 +144,10 @@ def _is_to_be_solved(left: Node, right: Node) -> bool:
     return is_polynomial and (len(variables(left)) == 1 or right == integer(0))
 
 
-def _formulas_asked(question: Question) -> list[Node]:
+def formulas_asked(question: Question) -> list[Node]:
     """The last few formulas of the question, among which is usually the thing asked for."""
     found = []
-    for groups in _FORMULA.compiled.findall(question.text)[-4:]:
+    for text in (*question.asked, *map("".join, _FORMULA.compiled.findall(question.text)[-4:])):
         with suppress(ParseError):
-            found.append(parse("".join(groups).partition("=\\_")[0].strip("$=?_ ")))
+            found.append(parse(text.partition("=\\_")[0].strip("$=?_ ")))
     return found

@@ -2,9 +2,11 @@
 
 from typing import NewType
 
+from mathgate.grading.extract.ending import up_to_the_end
 from mathgate.grading.question import Question
 from mathgate.grading.text.markup import without_markup
 from mathgate.grading.text.rules import Rewrite, anywhere, rewritten
+from mathgate.maths.syntax.normalise import with_ascii_digits
 
 Reply = NewType("Reply", str)
 """What is left of a response once all that is not its answer to the question has gone."""
@@ -14,12 +16,6 @@ _THINKING_TAG = anywhere(
     r"<(/?)(?:think|thinking|thought|reasoning)>|\[(/?)THINK\]|◁(/?)think▷",
     yes="</think>",
     no="I think",
-)
-_END_TOKENS = anywhere(
-    "end tokens that the server left in",
-    r"(?:\s?(?:</s>|<eos>|<end_of_turn>|<[|｜](?:im_end|eot_id|end(?!_of_box)[^<>]{0,20})[|｜]>))+$",
-    yes="5<|im_end|>",
-    no="5<|end_of_box|>",
 )
 _STRING = r'"(?:[^"\\]|\\.){0,4000}"'
 _NOT_THE_ANSWER = (
@@ -34,18 +30,16 @@ _NOT_THE_ANSWER = (
 )
 
 
-def bound(response: str, question: Question) -> Reply:
-    text = visible(response.strip())
+def bounded(response: str, question: Question) -> Reply:
+    text = with_ascii_digits(visible(response.strip()))
     repeated = question.text.strip()
     if len(repeated) > 20 and repeated in text:
         text = text.replace(repeated, "\n")
-    return Reply(without_markup(rewritten(text, _NOT_THE_ANSWER)))
+    return Reply(without_markup(rewritten(up_to_the_end(text, question), _NOT_THE_ANSWER)).strip())
 
 
 def visible(text: str) -> str:
     """The text without its thinking. A lone closing tag hides all before it; a lone opening tag, all after."""
-    if text.endswith(">") and (end := _END_TOKENS.find_before(text, len(text), 60)):
-        text = text[: end.start()]
     if "think" in text or "THINK" in text or "thought>" in text or "reasoning>" in text:
         return _without_thinking(text)
     return text

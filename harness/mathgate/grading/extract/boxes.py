@@ -49,7 +49,7 @@ _DISOWNED = anywhere(
 CORRECTION = anywhere(
     "a word by which a later answer may replace an earlier",
     r"(?i)\b(?:wait|actually|correct(?:ed|ion|ing)|mistakes?|wrong|incorrect|errors?|oops|instead|miss(?:es|ed)"
-    r"|re-?check|sorry|however|but|no|not|should|final|first try|extraneous|reject)",
+    r"|re-?check|sorry|however|but|no|not|should|final|first try|rather|extraneous|reject)",
     yes="Wait, I missed a case",
     no="The second case gives",
 )

@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass, replace
 
-from mathgate.grading.extract.closing import closing_value, is_unfinished, opening_value
+from mathgate.grading.extract.closing import Closing, closing_value, is_unfinished, opening_value
+from mathgate.grading.extract.qualifiers import is_qualified
 from mathgate.grading.extract.region import WINDOW, Region, Regions
+from mathgate.grading.extract.statements import last_statement
+from mathgate.grading.extract.typeset import as_prose, without_layout
 from mathgate.grading.question import Question
 from mathgate.grading.text.rules import anywhere, whole
 from mathgate.grading.text.sentences import sentences
 from mathgate.grading.text.words import has_prose
+
+_LONGEST_WORKING = 4000
 
 MAPPING = whole(
     "values for several unknowns, written as in JSON",
@@ -19,6 +24,21 @@ _OPTION_LETTER = whole("the letter of an option", r"(?:\\text[a-z]*\{)?\(?[A-J]\
 _APPROXIMATELY = anywhere("a word that makes a value rough", r"approx|about|rough|around|≈", yes="about 3", no="3")
 _BLANK = anywhere("a blank to be filled in", r"<[A-Za-z][^<>,=]{0,80}>\W*$", yes="It is <your value>", no="<a, b>")
 _CALCULATOR_NOTE = anywhere("a calculator's note", r"<<[^<>]{1,200}>>", yes="<<2+2=4>>4", no="2 << 4")
+
+
+_MAY_HOLD_WORKING = anywhere(
+    "words or lines in a box",
+    r"\\(?:text|mbox|begin)|(?<![\\A-Za-z])[A-Za-z]{3}|[^\x00-\u036f\u2000-\u2bff]",
+    yes="Sum 2",
+    no="2x",
+)
+_DELIMITED = anywhere("a formula in its delimiters", r"(?s)\\\((.*?)\\\)", yes=r"\(2\)", no="(2)")
+_NAMING = anywhere(
+    "words that name the value after them",
+    r"(?i)^(?!.*\b(?:equation|condition|line|curve|identity|relation)\b).*[a-z]{3}\W*(?:=|\b(?:is|are|equals))[\s:]*$",
+    yes="the area is ",
+    no="the equation is ",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,33 +57,53 @@ class Claim:
     """Other values of its sentence, which the reply may have meant as its answer."""
     is_tied: bool = False
     """Whether one of them is as likely as the answer."""
+    is_named: bool = False
+    """Whether words say what it is the value of, as in "the area is 4x = 36"."""
+    whole: str | None = None
+    """All that the region holds, when the answer is only its conclusion. A gold with several parts may need it."""
+    boxed: str | None = None
+    """The box before it, which it may only say again in another way."""
 
 
 def last_claim(regions: Regions, question: Question) -> Claim | None:
     """The answer that the reply ends on, or None when it gives none."""
-    claim = _claim(regions.box, question)
-    stated = _claim(regions.statement, question)
-    if stated and regions.statement and (claim is None or _replaces(stated, regions.statement, claim)):
-        claim = stated
+    claim = _marked_claim(regions, question) or _claim(regions.prose, question)
     if claim is None:
-        return _claim(regions.prose, question)
+        return None
+    claim = _concluded(claim, question)
     return replace(claim, committed=False) if regions.is_cut_off else claim
+
+
+def _concluded(claim: Claim, question: Question) -> Claim:
+    if len(claim.text) > _LONGEST_WORKING:
+        return claim
+    text, is_drawn = last_statement(without_layout(claim.text) if "\\begin" in claim.text else claim.text, question)
+    return (
+        claim if text == claim.text else replace(claim, text=text, whole=claim.whole or claim.text, is_named=is_drawn)
+    )
+
+
+def _marked_claim(regions: Regions, question: Question) -> Claim | None:
+    boxed, stated = _claim(regions.box, question), _claim(regions.statement, question)
+    if boxed and stated and regions.statement and _replaces(stated, regions.statement, boxed):
+        return replace(stated, boxed=boxed.text)
+    return boxed or stated
 
 
 def _replaces(stated: Claim, region: Region, boxed: Claim) -> bool:
     """Whether words after a box replace it, rather than say it again in another way."""
-    if not stated.has_value or _APPROXIMATELY.find(region.text[:40]):
+    if _OPTION_LETTER.find(stated.passage.strip("$*`. ")) or _OPTION_LETTER.find(stated.text):
+        return True
+    if not stated.has_value or _APPROXIMATELY.find(region.text[:40]) or _OPTION_LETTER.find(boxed.text):
         return False
-    if bool(_OPTION_LETTER.find(stated.text)) != bool(_OPTION_LETTER.find(boxed.text)):
-        return False
-    return region.is_final or stated.text.strip("$ ") == region.text.strip("$*`. \n")
+    return region.is_final or stated.text.strip("$ ") == stated.passage.strip("$*`.。 \n")
 
 
 def _claim(region: Region | None, question: Question) -> Claim | None:
     if region is None:
         return None
     if region.kind == "box":
-        return Claim(region.text, region.text, committed=True, earlier=region.earlier)
+        return _boxed_claim(region, question)
     text = region.text.strip()
     if not text.strip("*`$.:…? \n"):
         return None
@@ -75,13 +115,33 @@ def _claim(region: Region | None, question: Question) -> Claim | None:
     return replace(claim, committed=True) if region.kind == "field" else claim
 
 
+def _boxed_claim(region: Region, question: Question) -> Claim:
+    """All of the box, unless it holds sentences: those are read as any prose is."""
+    claim = Claim(region.text, region.text, committed=True, earlier=region.earlier)
+    if len(region.text) > _LONGEST_WORKING or not _MAY_HOLD_WORKING.find(region.text):
+        return claim
+    content = without_layout(region.text)
+    prose = as_prose(content)
+    parts = sentences(prose) if has_prose(prose) else []
+    closing = closing_value(parts, prose, question) if parts else None
+    if not closing or not closing.mention or is_qualified(closing.mention, closing.sentence, question):
+        return claim if content == region.text else replace(claim, text=content, whole=region.text)
+    # The box says that the answer is in it, so its last value needs no more support than that.
+    return replace(_asserted(closing, region.text), committed=True, whole=region.text, is_tied=False)
+
+
+def _asserted(closing: Closing, passage: str) -> Claim:
+    if closing.value is None:
+        return Claim(closing.sentence.strip("*`. "), passage, has_value=False)
+    is_named = closing.mention is not None and bool(_NAMING.find(closing.mention.before[-80:]))
+    text = _DELIMITED.replace(closing.value, r"\1") if "\\(" not in passage else closing.value
+    return Claim(text, passage, False, True, closing.earlier, closing.rivals, closing.is_tied, is_named)
+
+
 def _first_claim(text: str) -> Claim | None:
     """After "the answer is", the first sentence counts."""
-    found = opening_value(sentences(text))
-    if found is None:
-        return None
-    sentence, value = found
-    return Claim(value or sentence.strip("*`. "), sentence, committed=True, has_value=value is not None)
+    closing = opening_value(sentences(text))
+    return closing and replace(_asserted(closing, closing.sentence), committed=True)
 
 
 def _closing_claim(text: str, question: Question) -> Claim | None:
@@ -94,8 +154,7 @@ def _closing_claim(text: str, question: Question) -> Claim | None:
     parts = sentences(_CALCULATOR_NOTE.replace(text, "").replace("```", ""))
     if not parts or is_unfinished(parts[-1]):
         return None
-    closing = closing_value(parts, text, question)
-    return Claim(closing.text, text, False, closing.has_value, closing.earlier, closing.rivals, closing.is_tied)
+    return _asserted(closing_value(parts, text, question), text)
 
 
 def _last_part(text: str) -> str:

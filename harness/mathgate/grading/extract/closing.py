@@ -7,7 +7,7 @@ from mathgate.grading.extract.pick import Pick, asserted_value, leading_value, l
 from mathgate.grading.extract.remarks import CHECKING, before_remarks
 from mathgate.grading.question import Question
 from mathgate.grading.text.clauses import CONDITION, introduces_value, is_refusal
-from mathgate.grading.text.mentions import NUMERAL, mentions
+from mathgate.grading.text.mentions import NUMERAL, Mention, mentions
 from mathgate.grading.text.rules import anywhere, opening, whole
 from mathgate.grading.text.spoken import NUMBER_WORDS, with_chances, with_digits, with_symbols
 from mathgate.grading.text.words import has_prose
@@ -36,15 +36,19 @@ _ANSWER_IN_WORDS = anywhere(
 
 
 class Closing(NamedTuple):
-    text: str
-    has_value: bool = True
+    """What a passage asserts."""
+
+    sentence: str
+    value: str | None = None
+    mention: Mention | None = None
+    """Where the value stands in the sentence."""
     earlier: tuple[str, ...] = ()
     rivals: tuple[str, ...] = ()
     is_tied: bool = False
 
 
-def opening_value(parts: list[str]) -> tuple[str, str | None] | None:
-    """The sentence that the parts open with, and its value if it has one. None if it is cut off."""
+def opening_value(parts: list[str]) -> Closing | None:
+    """What the first of the sentences asserts. None if it is cut off."""
     if not parts:
         return None
     if len(parts) > 1 and _ANNOUNCEMENT.find(parts[0]) and mentions(parts[1]):
@@ -52,7 +56,10 @@ def opening_value(parts: list[str]) -> tuple[str, str | None] | None:
     sentence = _in_numerals(with_chances(parts[0], ""), is_announced=True)
     if is_unfinished(sentence):
         return None
-    return parts[0], _bulleted(parts) or leading_value(sentence)
+    if listed := _bulleted(parts):
+        return Closing(parts[0], listed)
+    value = leading_value(sentence)
+    return Closing(parts[0], value.text if value else None, value)
 
 
 def _bulleted(lines: list[str]) -> str | None:
@@ -77,10 +84,11 @@ def closing_value(parts: list[str], text: str, question: Question) -> Closing:
         if pick := asserted_value(values, sentence, question):
             is_all = len(parts) == len(values) == 1 and _is_only_a_count(sentence, pick)
             answer = sentence.rstrip(".") if is_all else pick.value.text
-            return Closing(answer, True, _bare_lines(parts[max(index - 8, 0) : index]), pick.rivals, pick.is_tied)
+            earlier = _bare_lines(parts[max(index - 8, 0) : index])
+            return Closing(sentence, answer, pick.value, earlier, pick.rivals, pick.is_tied)
         if values:  # all denied, which no earlier value outlasts
             break
-    return Closing(parts[-1].strip("*`. "), has_value=False)
+    return Closing(parts[-1])
 
 
 def _assertions(parts: list[str], text: str, question: Question) -> Iterator[int]:

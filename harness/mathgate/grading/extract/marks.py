@@ -54,6 +54,15 @@ _PHRASES = (
         ),
     ),
     _Phrase(
+        ("উত্তর", "సమాధానం", "คำตอบ", "उत्तर", "ibu"),
+        anywhere(
+            "the same in Bengali, Telugu, Thai, Hindi or Swahili",
+            r"উত্তর(?: হলো?|:)|సమాధానం:?|คำตอบ ?(?:คือ|:)|उत्तर(?: है|:)|[Jj]ibu(?: ni|:)",
+            yes="Jibu ni 5",
+            no="Jibu letu",
+        ),
+    ),
+    _Phrase(
         ("答", "选", "답"),
         anywhere(
             "the same in Chinese, Japanese or Korean",
@@ -71,6 +80,16 @@ _SUPPOSED = anywhere(
     yes="One might think the ",
     no="So the ",
 )
+_WHAT_IF_HINTS = ("would", "case", "ad ", "slip", "error", "mistake")
+_WHAT_IF = anywhere(
+    "a sentence about what the answer would have been",
+    r"(?i)(?:^|[.!?]\s|\n)(?![^.\n]*\b(?:so|thus|therefore|hence|but the|instead the|actually)\b)[^.\n]{0,200}?"
+    r"(?:\b(?:in (?:which|that) case|had (?:we|the|it|you)"
+    r"|(?:common|frequent|typical) (?:slip|error|mistake))\b"
+    r"|\b(?:if|without|ignoring|otherwise)\b[^.\n]{0,200}\bwould\b|\bwould have\b)[^.\n]{0,200}$",
+    yes="It is 44. If we forgot the corners, it would be ",
+    no="It is 44. If we check the corners, it is ",
+)
 _REMARK = opening(
     "what is said of an answer and is none itself",
     r" ?(?:(?:indeed |also )?(?:correct|valid|consistent|reasonable|verified|confirmed|unique|exact|helpful|clear"
@@ -79,7 +98,7 @@ _REMARK = opening(
     yes=" indeed correct.",
     no=" exactly 5.",
 )
-_TAG = anywhere("an answer tag", r"(?i)<(/?)(?:final_answer|final-answer|answer|solution)>", yes="<answer>", no="<a>")
+_TAG = anywhere("an answer tag", r"(?i)<(/?)(?:answer|solution)>", yes="<answer>", no="<a>")
 _JSON_KEY = anywhere(
     "an answer's key in JSON, and its value",
     r"""(?is)(?:["'](?P<key>final[_ ]?answer\w{0,10}|answer|result|ans)["']"""
@@ -94,16 +113,22 @@ _HASHES = opening("GSM8K's marker", r"####(?!#)[ \t]*([^\n]{1,400})", yes="#### 
 
 def last_mark(text: str, is_whole_reply: bool) -> Mark | None:
     """A delimited answer stands unless a phrase after it says that it is final."""
+    if len(text) < 4:
+        return None
     offset = max(len(text) - _WINDOW, 0)
     text = text[offset:]
-    fields = [field for find in _FIELDS if (field := find(text))]
-    if is_whole_reply and not fields and (enclosed := _before_closing_tag(text)):
-        fields = [enclosed]
-    mark = max(fields, key=lambda field: field.end, default=None)
-    phrase = _after_phrase(text, mark.end if mark else 0)
+    mark = _last_field(text, is_whole_reply)
+    phrase = _after_phrase(text, mark.end if mark else 0, follows_box=not is_whole_reply)
     if phrase and (mark is None or phrase.is_final):
         mark = phrase
     return mark and mark._replace(end=mark.end + offset)
+
+
+def _last_field(text: str, is_whole_reply: bool) -> Mark | None:
+    fields = [field for find in _FIELDS if (field := find(text))]
+    if not fields:
+        return _before_closing_tag(text) if is_whole_reply else None
+    return max(fields, key=lambda field: field.end)
 
 
 def _in_tag(text: str) -> Mark | None:
@@ -157,14 +182,25 @@ def _after_hashes(text: str) -> Mark | None:
 _FIELDS: tuple[Callable[[str], Mark | None], ...] = (_in_tag, _in_json, _after_hashes)
 
 
-def _after_phrase(text: str, start: int) -> Mark | None:
+def _after_phrase(text: str, start: int, follows_box: bool = False) -> Mark | None:
     # The last phrase is nearly always near the end, and searching there first saves scanning a long reply.
     nearby = text.rfind("\n", start, max(len(text) - 200, 0))
     for position in (nearby, start) if nearby > start else (start,):
         for found in reversed(_phrases(text, position)[-20:]):
-            if mark := _phrase_mark(text, found):
+            mark = _phrase_mark(text, found)
+            if mark and not (is_what_if(text, found.end()) and _has_earlier_answer(text, found.start(), follows_box)):
                 return mark
     return None
+
+
+def is_what_if(text: str, position: int) -> bool:
+    """Whether the value at this position is only what the answer would have been."""
+    before = text[max(position - 300, 0) : position]
+    return any(hint in before for hint in _WHAT_IF_HINTS) and bool(_WHAT_IF.find(before))
+
+
+def _has_earlier_answer(text: str, position: int, follows_box: bool) -> bool:
+    return follows_box or bool(_phrases(text[:position], 0))
 
 
 def _phrases(text: str, start: int) -> list[re.Match[str]]:

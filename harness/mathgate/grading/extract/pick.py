@@ -79,7 +79,7 @@ _TOTAL_AFTER = whole(
     yes=" pens in all.",
     no=" pens in all 3 boxes.",
 )
-_INFERENCE = anywhere("a word of inference", r"\b(?:[Ss]o|[Tt]hus|[Tt]herefore|[Hh]ence)\b", yes="5, so", no="5, also")
+INFERENCE = anywhere("a word of inference", r"\b(?:[Ss]o|[Tt]hus|[Tt]herefore|[Hh]ence)\b", yes="5, so", no="5, also")
 _CLAUSE_BREAK = anywhere("a break between equal clauses", r",? (?:and|while|whereas) ", yes=" and ", no=" so ")
 
 
@@ -91,18 +91,28 @@ class Pick(NamedTuple):
     """Whether nothing but its place put it ahead of one of them."""
 
 
-def leading_value(sentence: str) -> str | None:
+def leading_value(sentence: str) -> Mention | None:
     """The value of a sentence that follows "the answer is": its first, unless words lead up to another."""
     values = mentions(sentence)
     if len(values) > 1 and values[0].denied and values[1].before.strip(" ,") in ("but", "but rather", "it is"):
         values = values[1:]
     if not values or values[0].denied:
         return None
-    before = values[0].before
-    if len(before.split()) < 3 and not _KNOWN.find(before) and not _OPENING_CLAUSE.find(sentence.lstrip("* ")[:400]):
-        return values[0].text
+    if _leads(values[0], sentence) and not _is_total_drawn(values, sentence):
+        return values[0]
     pick = asserted_value(values, sentence, Question())
-    return pick.value.text if pick else None
+    return pick.value if pick else None
+
+
+def _leads(value: Mention, sentence: str) -> bool:
+    is_first = len(value.before.split()) < 3 and not _KNOWN.find(value.before)
+    return is_first and not _OPENING_CLAUSE.find(sentence.lstrip("* ")[:400])
+
+
+def _is_total_drawn(values: list[Mention], sentence: str) -> bool:
+    """As in "140 a day, so 280 in total"."""
+    last = values[-1]
+    return len(values) > 1 and bool(INFERENCE.find(last.before) and _TOTAL_AFTER.find(sentence, last.end))
 
 
 def asserted_value(values: list[Mention], sentence: str, question: Question) -> Pick | None:
@@ -204,7 +214,7 @@ class _Sentence:
         last = likely[-1]
         if not self.question or "=" in self.text[max(last.start - 4, 0) : last.end]:
             return Pick(last)
-        drawn = max((found.end() for found in _INFERENCE.find_all(self.text, 0, last.start)), default=0)
+        drawn = max((found.end() for found in INFERENCE.find_all(self.text, 0, last.start)), default=0)
         rivals = [value for value in new if value.start >= drawn and value.numerals != last.numerals]
         return Pick(last, tuple(value.text for value in rivals), any(value in likely for value in rivals))
 

@@ -3,19 +3,20 @@
 from collections.abc import Iterator
 
 from mathgate.grading.compare.equivalence import equivalent
+from mathgate.grading.match.special import compare_special
 from mathgate.grading.properties.forms import check_form
 from mathgate.grading.question import Question
 from mathgate.grading.read.alternatives import Side, alternatives
 from mathgate.grading.read.answer import Answer
-from mathgate.grading.read.formula import currency, read_or_none, read_unless_words
+from mathgate.grading.read.formula import currency, read_unless_words
 from mathgate.grading.read.gold import Gold
-from mathgate.grading.read.worded import only_value
 from mathgate.grading.text.latex import plain, same_text
 from mathgate.grading.text.rules import opening, whole
 from mathgate.grading.text.words import is_only_words
 from mathgate.grading.verdict import Context, Finding, Match, different, equal, unresolved
 from mathgate.maths.syntax.parser import ParseError
 from mathgate.maths.tree import Listing, Node, Number, Quantity, Symbol, is_set, unsigned
+from mathgate.maths.values.identity import variables
 
 _MOST_RIVALS = 4
 _EXCLAIMED = whole("a number with an exclamation mark", r"[0-9]+!", yes="5!", no="5!/2")
@@ -39,13 +40,26 @@ def _turns_on_the_pick(gold: Gold, answer: Answer, finding: Finding, context: Co
 
 
 def compare_formulas(gold: Gold, answer: Answer, context: Context) -> Finding:
-    finding, tree = _best_reading(gold, answer, context)
+    finding, tree = _as_constants_or_algebra(gold, answer, context)
     if finding and tree and (objection := _objection(gold, answer, tree, context)) is not None:
         return objection
     is_in_sentence = answer.text != answer.claim.passage
     if not finding and is_in_sentence and _EXCLAIMED.find(answer.text) and same_text(gold.text, answer.text[:-1]):
         return unresolved("its last sign may be a factorial or an exclamation mark")
     return finding
+
+
+def _as_constants_or_algebra(gold: Gold, answer: Answer, context: Context) -> tuple[Finding, Node | None]:
+    special = compare_special(gold, answer, context)
+    if special and special[0].status != "unresolved":
+        return special
+    # Read as algebra, J_0(3) would be a product with a variable. With no such letters, SymPy may still decide.
+    if special and (gold.tree is None or variables(gold.tree)):
+        return special
+    if gold.tree is None:
+        return unresolved(f"the gold could not be read ({gold.problem})"), None
+    finding, tree = _best_reading(gold, answer, context)
+    return special if special and not finding else (finding, tree)
 
 
 def _best_reading(gold: Gold, answer: Answer, context: Context) -> tuple[Finding, Node | None]:
@@ -68,8 +82,8 @@ def _unreadable(gold: Gold, answer: Answer, context: Context) -> Finding:
     text = answer.text
     if same_text(gold.text, text):
         return equal("the text is identical")
-    if gold.tree and answer.after_letter:
-        return equivalent(gold.tree, answer.after_letter, context)
+    if gold.tree and (value := answer.after_letter or answer.after_subject):
+        return equivalent(gold.tree, value, context)
     if isinstance(gold.tree, Number) and (kind := _no_number(text, gold.tree)):
         return different(f"it is {kind}, not a value")
     if len(text) < 2000 and is_only_words(text) and not is_only_words(gold.text):
@@ -90,13 +104,8 @@ def _other_pairs(gold: Gold, answer: Answer, tree: Node | None) -> Iterator[tupl
     yield from ((gold.tree, reading) for reading in readings)
     for given in filter(None, (tree, *readings)):
         yield from ((ours, given) for ours in alternatives(Side(gold.text, gold.tree, given, answer.question, True)))
-    others = answer.after_letter, _in_words(answer) if tree is None else _with_earlier(gold.tree, answer, tree)
+    others = answer.after_letter, answer.after_subject, tree and _with_earlier(gold.tree, answer, tree)
     yield from ((gold.tree, other) for other in others if other)
-
-
-def _in_words(answer: Answer) -> Node | None:
-    told = only_value(plain(answer.text, keep_units=True), answer.question)
-    return read_or_none(told) if told else None
 
 
 def _with_earlier(gold: Node, answer: Answer, tree: Node) -> Node | None:

@@ -12,6 +12,7 @@ from mathgate.grading.match.truth import match_truth
 from mathgate.grading.match.words import match_words
 from mathgate.grading.question import Question
 from mathgate.grading.read.answer import Answer
+from mathgate.grading.read.choice import options
 from mathgate.grading.read.gold import Gold, read_gold
 from mathgate.grading.text.clauses import is_refusal
 from mathgate.grading.verdict import BEST_FIRST, Context, Finding, Match, Verdict, different, equal, quoted
@@ -19,12 +20,32 @@ from mathgate.grading.verdict import BEST_FIRST, Context, Finding, Match, Verdic
 
 def verdict_on(golds: list[Gold], answer: Answer, context: Context) -> Verdict:
     """By whichever of the golds the answer comes closest to."""
-    matches = [(gold, match(gold, answer, context)) for gold in golds]
+    matches = [(gold, _match_claim(gold, answer, context)) for gold in golds]
     gold, (shown, finding) = min(matches, key=lambda pair: BEST_FIRST.index(pair[1].finding.status))
     if shown is None:
         return Verdict("different", None, "The response gives no answer of the kind asked for.")
     reason = f"Compared {quoted(shown)} with the gold {quoted(gold.text)}: {finding.why}."
     return Verdict(finding.status, shown, reason, answer.claim.committed)
+
+
+def _match_claim(gold: Gold, answer: Answer, context: Context) -> Match:
+    found, claim = match(gold, answer, context), answer.claim
+    if not found.finding and claim.whole:
+        whole = match(
+            gold, Answer(replace(claim, text=claim.whole, rivals=(), is_named=False), answer.question), context
+        )
+        # A conclusion alone cannot settle a gold that is words or has several parts.
+        found = whole if whole.finding or not gold.is_one_value else found
+    if not found.finding and claim.boxed and _only_restates(gold, answer, claim.boxed, context):
+        return match(gold, Answer.of_text(claim.boxed, answer.question), context)
+    return found
+
+
+def _only_restates(gold: Gold, answer: Answer, boxed: str, context: Context) -> bool:
+    """Whether the words after a box give it roughly, or give a letter that the question does not explain."""
+    if answer.choice:
+        return not gold.choice and not options(answer.question)
+    return bool(match(read_gold(boxed, Question()), answer, Context(Question(), rounding=2)).finding)
 
 
 def match(gold: Gold, answer: Answer, context: Context) -> Match:

@@ -64,8 +64,8 @@ def match_words(gold: Gold, answer: Answer, context: Context) -> Match | None:
         return None
     if same_text(gold.text, answer.text):
         return Match(answer.text, equal("the text is identical"))
-    if gold.problem:
-        return Match(answer.text, unresolved(f"the gold could not be read ({gold.problem})"))
+    if gold.problem:  # it is mathematics, and may yet be a constant that `evaluate` can read
+        return None
     if len(gold.text) > _LONGEST_GOLD:
         return Match(answer.text, unresolved("the gold is a long text with no marked answer"))
     return _by_first_test(gold.text, answer.claim.passage, context.question)

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from mathgate.grading.question import Question
 from mathgate.grading.read.cleaning import SHORT, cleaned
-from mathgate.grading.read.formula import NUMERAL, currency, read_or_none
+from mathgate.grading.read.formula import PLAIN_NUMBER, currency, read_or_none
 from mathgate.grading.read.labels import as_assignment, unlabelled
 from mathgate.grading.read.measures import with_noun_marked, with_units_marked
 from mathgate.grading.read.working import result_of
@@ -27,6 +27,15 @@ _SURELY_DECIMAL = opening(
     yes="2,5%",
     no="2,5",
 )
+_POINT_AND_THREE = anywhere(
+    "a point before three digits", r"(?<![0-9.,])([1-9][0-9]{0,2})\.([0-9]{3})(?![0-9])", yes="70.000", no="0.125"
+)
+_CONTINENTAL_LANGUAGE = anywhere(
+    "a word of German, French, Spanish, Italian, Portuguese or Russian",
+    r"\b(?:wie|und|ist|eine[nrm]?|combien|quel(?:le)?|une|cuánt[oa]s?|cuál|quant[oaie]s?)\b|[¿а-я]",
+    yes="wie viel?",
+    no="how much?",
+)
 _MIXED_NUMBER = whole('a mixed number with "and"', r"[0-9]+ and [0-9]+/[0-9]+", yes="2 and 1/2", no="2 and 3")
 _MONEY_SUFFIX = anywhere("a letter for thousands or millions", r"(?<=[0-9])\s?([kKMB])$", yes="$5k", no="$5 km")
 _RESTATED = anywhere(
@@ -37,7 +46,7 @@ _RESTATED = anywhere(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Side:
     """One side of a comparison."""
 
@@ -47,10 +56,11 @@ class Side:
     other: Node
     question: Question
     is_gold: bool
+    text: str = field(init=False)
+    """What was written, without its dress."""
 
-    @property
-    def text(self) -> str:
-        return cleaned(self.written)
+    def __post_init__(self) -> None:
+        self.text = cleaned(self.written)
 
     @property
     def faces_several(self) -> bool:
@@ -58,7 +68,7 @@ class Side:
 
 
 def alternatives(side: Side) -> list[Node]:
-    if len(side.written) > SHORT or NUMERAL.find(side.written):
+    if len(side.written) > SHORT or PLAIN_NUMBER.find(side.written):
         return []
     readings = [reading(side) for reading in _READINGS + (() if side.is_gold else _OF_ANSWERS)]
     return [reading for reading in readings if reading is not None and reading != side.tree]
@@ -147,6 +157,13 @@ def _mixed_number(side: Side) -> Node | None:
     )
 
 
+def _points_between_thousands(side: Side) -> Node | None:
+    """70.000 as seventy thousand, where the question's language writes it so."""
+    if _POINT_AND_THREE.find(side.text) and side.question.says(_CONTINENTAL_LANGUAGE):
+        return read_or_none(_POINT_AND_THREE.replace(side.text, r"\1\2"))
+    return None
+
+
 def _money_suffix(side: Side) -> Node | None:
     suffix = _MONEY_SUFFIX.find(side.text)
     if not suffix or not currency(side.text):
@@ -192,6 +209,7 @@ _READINGS: tuple[_Reading, ...] = (
 # A gold is written with more care, so it is not read in these ways.
 _OF_ANSWERS: tuple[_Reading, ...] = (
     _mixed_number,
+    _points_between_thousands,
     _money_suffix,
     _bracketed_factors,
     _without_restatement,

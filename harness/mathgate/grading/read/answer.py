@@ -1,16 +1,19 @@
 """Step 4, value: which mathematical object is the claim?"""
 
+import re
 from functools import cached_property
 
 from mathgate.grading.extract.claim import Claim
 from mathgate.grading.question import Question
 from mathgate.grading.read.choice import Choice, as_choice, chosen
-from mathgate.grading.read.formula import read, read_numeral, read_unless_words
+from mathgate.grading.read.formula import is_only_a_name, read, read_numeral, read_or_none, read_unless_words
 from mathgate.grading.read.parts import Parts, read_parts
 from mathgate.grading.read.phrases import as_formula
 from mathgate.grading.read.time import Time, read_time
 from mathgate.grading.read.truth import last_truth
+from mathgate.grading.text.chains import sides
 from mathgate.grading.text.clauses import is_refusal
+from mathgate.grading.text.latex import plain
 from mathgate.maths.syntax.parser import ParseError
 from mathgate.maths.tree import Node
 
@@ -36,6 +39,16 @@ class Answer:
             return read_numeral(self.text) or read(as_formula(self.text) or self.text)
         except ParseError as error:
             return error
+
+    @property
+    def after_subject(self) -> Node | None:
+        """The last side of a chain whose first side names what it is the value of, in words or in signs of its own."""
+        *subjects, value = sides(self.text)
+        if not subjects or any(_is_worded(side) for side in subjects[1:]):
+            return None
+        if not (self.claim.is_named or any(map(is_only_a_name, subjects))):
+            return None
+        return read_or_none(value)
 
     @cached_property
     def choice(self) -> Choice | None:
@@ -67,3 +80,8 @@ class Answer:
     @property
     def declines(self) -> bool:
         return not self.claim.has_value and is_refusal(self.text) and not as_formula(self.text)
+
+
+def _is_worded(side: str) -> bool:
+    """Words between two equals signs start another statement, as in "max = 11 at x = 3"."""
+    return bool(re.search(r"\b(?:at|when|for|with|where|and|or|if|so)\b", plain(side)))

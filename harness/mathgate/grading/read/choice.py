@@ -11,7 +11,10 @@ from mathgate.grading.text.rules import anywhere, whole
 from mathgate.grading.text.sentences import sentences
 
 _ONE = r"(?:\(\s?[A-Ja-j]\s?\)|\[[A-J]\]|[A-J]\)?(?![A-Za-z0-9'’]))"
-_JOIN = r"\s*(?:,\s*(?:and |or )?|and |or (?:maybe |possibly |perhaps )?|[&/、和或])\s*(?:[Oo]ption )?"
+_JOIN = (
+    r"(?:(?<=[A-F]) (?=[B-F]\b)|\s*(?:,\s*(?:and |or )?|and "
+    r"|or (?:maybe |possibly |perhaps )?|[&/、和或])\s*(?:[Oo]ption )?)"
+)
 _LETTERS = rf"(?P<letters>{_ONE}(?:{_JOIN}{_ONE})*)"
 _PREFIX = r"(?i:(?:either )?(?:options?|choices?|letter|answer)\s*:?\s*|either |选项?)?"
 

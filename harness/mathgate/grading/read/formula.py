@@ -10,17 +10,18 @@ from mathgate.grading.text.latex import plain, with_words_bare
 from mathgate.grading.text.mentions import mentions
 from mathgate.grading.text.rules import anywhere, whole
 from mathgate.grading.text.spoken import NUMBER_WORDS, with_digits, with_symbols
-from mathgate.grading.text.words import is_only_words
+from mathgate.grading.text.words import has_prose, is_only_words
 from mathgate.maths.syntax.parse_numbers import literal
 from mathgate.maths.syntax.parser import ParseError, parse
 from mathgate.maths.syntax.vocabulary import words
-from mathgate.maths.tree import Bracketed, Div, Listing, Neg, Node, Relation
+from mathgate.maths.tree import Add, Bracketed, Div, Listing, Mul, Neg, Node, Pow, Relation, map_children
+from mathgate.maths.values.identity import variables
 
 _FILLER = words(
     "only approximately approx about exactly just so thus therefore both all the point points usd rs rm "
     "by for any every when real number numbers"
 )
-NUMERAL = whole(
+PLAIN_NUMBER = whole(
     "a plain number or fraction",
     r"\$?(?P<sign>-)?(?:(?P<number>[0-9]{1,99}(?:\.[0-9]{1,99})?)(?:/(?P<under>[0-9]{1,99}))?"
     r"|\\[dt]?frac\{(?P<top>[0-9]{1,99})\}\{(?P<bottom>[0-9]{1,99})\})\$?\.?",
@@ -33,6 +34,19 @@ _PERMUTED = whole(
     r"|(?:(?:[Aa]ll|[Aa]ny|[Tt]he|[Cc]yclic) )*[Pp]ermutations? of (?P<after>.+)",
     yes="(1, 2, 3) and its permutations",
     no="6 permutations",
+)
+_OPERATOR_NAME = anywhere(
+    "a name for an operation on what follows it",
+    r"\\(?:math(?:bb|cal|bf|sf)\s?\{?[A-Z]|operatorname|Pr\b|m(?:in|ax)|sup|inf\b|lim|deg|dim|det|#|sum|prod|triangle)"
+    r"|(?<![A-Za-z\\])(?:[PE](?:\\left)?(?:\[|\((?![a-z]\)))|m(?:in|ax)\b|Var\b|Cov\b)|^\[[A-Z]{3,}\]$",
+    yes=r"\mathbb E[k]",
+    no="P(x)",
+)
+_OWN_SIGN = anywhere(
+    "a sign that a problem defines for itself",
+    r"\\(?:(?:big)?star|diamond|o(?:plus|times|dot)|[a-z]+suit|bowtie)|(?<![\^{])\\circ\b",
+    yes=r"a \star 2",
+    no=r"30^\circ",
 )
 _CURRENCIES = {
     "dollar": anywhere("a dollar sign", r"\\\$|^\$[0-9.,]+[kKMB]?$", yes="$5", no="$5$"),
@@ -47,7 +61,7 @@ def currency(text: str) -> str | None:
 
 def read_numeral(text: str) -> Node | None:
     """The tree of a plain number or fraction, as the parser would build it. Most answers are no more than this."""
-    found = NUMERAL.find(text)
+    found = PLAIN_NUMBER.find(text)
     if not found:
         return None
     top, bottom = found["number"] or found["top"], found["under"] or found["bottom"]
@@ -65,7 +79,7 @@ def read(text: str) -> Node:
         return _permuted(parse(found["before"] or found["after"]), cyclic="cyclic" in text)
     bare = cleaned(text)
     try:
-        return parse(bare)
+        return _with_braces_as_brackets(parse(bare)) if "\\{" in bare else parse(bare)
     except ParseError:
         result = result_of(bare)
         if result and (tree := read_or_none(result)):
@@ -85,6 +99,29 @@ def read_or_none(text: str) -> Node | None:
 def read_unless_words(text: str) -> Node | None:
     """The parser would take a short word for a product of letters."""
     return None if is_only_words(text) else read_or_none(text)
+
+
+def is_only_a_name(side: str) -> bool:
+    """Whether the side of an equation cannot be algebra to be solved: E[k], #S, 3 ⋆ 4, or any unreadable signs."""
+    tree = read_or_none(side)
+    if _OWN_SIGN.find(side):
+        return True
+    if _OPERATOR_NAME.find(side):
+        return not (isinstance(tree, Add) and variables(tree))
+    return tree is None and not has_prose(plain(side))
+
+
+def _with_braces_as_brackets(node: Node) -> Node:
+    """Braces around a sum that is a factor or a base only group it."""
+    node = map_children(node, _with_braces_as_brackets)
+    return map_children(node, _ungrouped) if isinstance(node, Mul | Div | Pow) else node
+
+
+def _ungrouped(node: Node) -> Node:
+    match node:
+        case Bracketed("{}", (Add() as inner,)):
+            return inner
+    return node
 
 
 def _permuted(node: Node, cyclic: bool) -> Node:

@@ -15,8 +15,10 @@ from mathgate.grading.question import Question
 from mathgate.grading.read.choice import Choice, gold_choice
 from mathgate.grading.read.cleaning import SHORT
 from mathgate.grading.read.formula import read, read_numeral, read_or_none
+from mathgate.grading.read.labels import unlabelled
 from mathgate.grading.read.parts import Parts, read_parts
 from mathgate.grading.read.phrases import as_formula
+from mathgate.grading.read.special import may_be_special, read_constant
 from mathgate.grading.read.time import Time, read_time
 from mathgate.grading.read.truth import truth_of
 from mathgate.grading.text.latex import plain
@@ -25,7 +27,7 @@ from mathgate.grading.text.rules import whole
 from mathgate.grading.text.sentences import sentences
 from mathgate.grading.text.words import has_prose, is_only_words
 from mathgate.maths.syntax.parser import ParseError
-from mathgate.maths.tree import Node
+from mathgate.maths.tree import Bracketed, Listing, Node
 
 GoldValue = str | int | float | Fraction | Decimal | Sequence["GoldValue"]
 
@@ -52,6 +54,10 @@ class Gold:
     parts: Parts = field(default_factory=dict)
     problem: str | None = None
     """Why it could not be parsed, when it looks like mathematics."""
+
+    @property
+    def is_one_value(self) -> bool:
+        return self.tree is not None and not self.choice and not isinstance(unlabelled(self.tree), Listing | Bracketed)
 
 
 def gold_text(gold: object, nested: bool = False) -> str:
@@ -112,7 +118,9 @@ def _marked_answer(text: str, question: Question) -> str:
     claim = extract_claim(text) if any(sign in text for sign in _SIGNS_OF_A_MARK) else None
     if not claim or not claim.committed:
         return text
-    return claim.text if claim.has_value and not gold_choice(claim.passage, question) else claim.passage
+    if not claim.has_value or gold_choice(claim.passage, question):
+        return claim.passage
+    return claim.whole or claim.text
 
 
 def _in_words(text: str, question: Question) -> Gold | None:
@@ -155,6 +163,8 @@ def gold_problem(gold: GoldValue, question: str | None = None) -> str | None:
         return "it is empty"
     found = read_golds(text, Question(question))[0]
     if found.tree or found.choice or found.truth is not None:
+        return None
+    if found.problem and may_be_special(text) and read_constant(found.text, Question(question)):
         return None
     if found.problem:
         return f"it cannot be read as mathematics: {found.problem}"

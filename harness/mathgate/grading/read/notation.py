@@ -45,6 +45,11 @@ _NUMBERS = (
         example=("2x10^3", r"2 \times 10^3"), no="2x + 10",
     ),
     Rewrite(
+        "a numeral set upright before its base",
+        r"^\\(?:text|math)[a-z]*\{([0-9A-F]{2,})\}(?=_\{?[0-9])", r"\1",
+        example=(r"\text{3A}_{16}", "3A_{16}"), no=r"\text{A}_1", hint="}_",
+    ),
+    Rewrite(
         "a hexadecimal numeral that starts with a letter",
         r"^(?=[A-F][0-9A-F]+_\{16\}$)", "0",
         example=("FF_{16}", "0FF_{16}"), no="A_{16}", hint="_{16}",
@@ -68,7 +73,7 @@ _NUMBERS = (
 _UNITS = (
     Rewrite(
         "a unit or a noun in brackets",
-        rf"(?<=[0-9}}]){_GAP}(?:\\text\s?\{{\s?\(|\(\s?\\text\s?\{{| \()([A-Za-z][A-Za-z/ ]+)[)}} ]+$", _as_unit,
+        rf"(?<=[0-9}}]){_GAP}(?:\\text\s?\{{\s?\(|\(\s?\\text\s?\{{| \()([A-Za-z][A-Za-z/ ]*)[)}} ]+$", _as_unit,
         example=("15 (km/h)", r"15 \text{ km/h}"), no="2 (ab)", hint=")",
     ),
     Rewrite(

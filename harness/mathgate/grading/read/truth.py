@@ -1,13 +1,14 @@
 """Answers that are a yes or a no."""
 
 from mathgate.grading.question import Question
+from mathgate.grading.read.polarity import stated_truth
 from mathgate.grading.text.latex import plain
 from mathgate.grading.text.rules import anywhere, opening, whole
 from mathgate.grading.text.sentences import sentences
 from mathgate.maths.syntax.vocabulary import words
 
-_TRUTH = dict.fromkeys(words("yes true 是 对 正确 예 네 참"), True)
-_TRUTH |= dict.fromkeys(words("no false 否 错 错误 不是 아니오 아니요 거짓"), False)
+_TRUTH = dict.fromkeys(words("yes true oui ja sí да はい 是 对 正确 예 네 참"), True)
+_TRUTH |= dict.fromkeys(words("no false non nein нет いいえ 否 错 错误 不是 아니오 아니요 거짓"), False)
 _TRUTH_WORD = "|".join(sorted(_TRUTH, key=lambda word: (-len(word), word)))
 
 BOTH_TRUTHS = anywhere(
@@ -68,4 +69,4 @@ def last_truth(passage: str, question: Question) -> bool | None:
     for part in (*reversed(parts[-8:]), parts[0]):
         if (truth := truth_of(part, question)) is not None:
             return truth
-    return None
+    return stated_truth(parts[-1], question)

@@ -2,7 +2,7 @@
 
 import re
 
-from mathgate.grading.text.rules import anywhere, whole
+from mathgate.grading.text.rules import whole
 from mathgate.grading.text.units import is_unit_word
 from mathgate.grading.text.words import is_word
 from mathgate.maths.syntax.vocabulary import words
@@ -18,12 +18,11 @@ _WORKING = whole(
     yes="5 boxes × 14 pens = 70 pens",
     no="5 boxes = 70 pens",
 )
-_TIMES = anywhere("an x for times", r"(?<=[0-9])x(?=[0-9])|(?<=[0-9a-z] )x(?= \$?[0-9])", yes="5 cm x 2", no="5x + 2")
 
 
 def result_of(text: str) -> str | None:
     """What follows the last equals sign or arrow, when all before it is arithmetic on numbers with their units."""
-    text = _TIMES.replace(text.replace("\\$", "$").strip(), "×")
+    text = text.replace("\\$", "$").strip()
     found = _WORKING.find(text)
     if not found:
         return None

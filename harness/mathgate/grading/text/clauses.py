@@ -4,14 +4,15 @@ from mathgate.grading.text.rules import anywhere, opening, whole
 
 COPULA = anywhere(
     "words that introduce a value",
-    r"(?:\b(?:is|are|was|were|be|equals?|equal to|get|gives|obtain|ist)|[=:：≈是为得은는])"
+    r"(?:\b(?:is|are|was|were|be|equals?|equal to|get|gives|giving|yield(?:s|ing)|obtain|ist)|[=:：≈是为得은는は])"
     r"(?:\W*\b(?:approximately|about|exactly|just|only|therefore|thus|indeed)\b)*[\s*`:]*$",
     yes="the area is exactly ",
     no="the area of ",
 )
 CONDITION = opening(
     "a sentence that opens with a condition",
-    r"\W*+(?:(?:Step [0-9]+|So|Thus|Then|Therefore)[:,]? )?(?:[Ss]ince|[Ii]f|[Bb]ecause|[Aa]s|[Ww]ith|[Gg]iven) ",
+    r"\W*+(?:(?:Step [0-9]+|So|Thus|Then|Therefore)[:,]? )?"
+    r"(?:[Ss]ince|[Ii]f|[Bb]ecause|[Aa]s|[Ww]ith|[Gg]iven|[Ww]hen) ",
     yes="Thus, since x = 2, y = 3",
     no="Thus y = 3",
 )
@@ -55,7 +56,7 @@ _OR = whole(
 _AND = whole(
     "words that add another part",
     r"[\s,;，]*(?:and|und|和|与|及|且|과|와|그리고)[\s,]*"
-    r"|\s*(?:[,;]\s*(?:and )?|and )(?!(?:and )?(?:so|thus|hence|therefore|meaning)\b)"
+    r"|\s*(?:[,;]\s*(?:and )?|and )(?!(?:and )?(?:so|thus|hence|therefore|meaning|their (?:sum|product))\b)"
     r"(?:[A-Za-z]+ ){0,4}?[A-Za-z]+(?: [0-9])?\s*(?:[:=]|\bis\b)\s*",
     yes=", and the width is ",
     no=", so the area is ",

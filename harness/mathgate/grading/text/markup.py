@@ -1,10 +1,16 @@
 """The Markdown and HTML of a reply that could be taken for mathematics: a quote's >, a table's bars, tags."""
 
+import html
 import re
 
 from mathgate.grading.text.rules import Rewrite, anywhere, rewritten
 
 _REACH = 20_000
+_ANSWER_NAME = (
+    r"(?:(?:begin|start|end|of|the|my|final|short)[ _-]?){0,3}"
+    r"(?:ans(?:wer)?|final|result)(?:[ _-]?(?:start|begin|end))?"
+)
+_ATTRIBUTES = r"""(?: [a-z-]+=(?:"[^"<>]{0,200}"|'[^'<>]{0,200}'))*"""
 
 _MARKUP = (
     Rewrite(
@@ -15,14 +21,60 @@ _MARKUP = (
         no="x\n> 2",
         hint="\n> ",
     ),
-    Rewrite("HTML's bold", r"</?(?:b|strong|em|mark)>", "**", example=("<b>2</b>", "**2**"), no="a<b", hint="</"),
+    Rewrite(
+        "a heading in Chinese brackets",
+        r"[【〖〔]([^\W\d_]{2,12})[】〗〕]\s*[:：]?",
+        r"\n\1: ",
+        example=("【答案】C", "\n答案: C"),
+        no="【C】",
+    ),
+    Rewrite(
+        "any tag whose name speaks of an answer, in one spelling",
+        rf"(?i)<[|｜]?(/?){_ANSWER_NAME}[|｜]?>|\[(/?){_ANSWER_NAME}\](?![:(])",
+        lambda tag: "</answer>" if re.search("(?i)/|end", tag[0]) else "<answer>",
+        example=("[FINAL_ANS]2<|answer_end|>", "<answer>2</answer>"),
+        no="[ABC] = 2",
+    ),
+    Rewrite(
+        "any other pair of tags that stresses a few words",
+        rf"<(?!answer|solution|su[bp]|(?:p|div|li|t[dhr])\b)([A-Za-z]+){_ATTRIBUTES}>([^<>\n]{{1,80}}(?:<su[^\n]{{1,40}}?)?)</\1>",
+        r"**\2**",
+        example=("<u>2</u>", "**2**"),
+        no="<p>2</p>",
+        hint="</",
+    ),
+    Rewrite(
+        "any other tag or special token, which ends a line",
+        rf"(?<!<)</?(?!answer|solution|su[bp]>)(?:[A-Za-z][\w-]{{1,24}}|p){_ATTRIBUTES} ?/?>(?![>0-9])"
+        r"|<(?:br|p)/?>|<[|｜](?![a-z_]*box)[^|｜<>\s]{1,40}[|｜]>",
+        "\n",
+        example=("C<eoa>", "C\n"),
+        no="0<x>y",
+        hint="<",
+    ),
+    Rewrite(
+        "a token in square brackets that closes a line",
+        r"(?m)\[/[A-Z_]{2,20}\]|(?<=[0-9.$}]) ?\[(?![A-H]+\])[A-Z_]{3,20}\]$",
+        "\n",
+        example=("9 [END]", "9\n"),
+        no="2 [ABC]",
+        hint="[",
+    ),
+    Rewrite(
+        "HTML's name for a character",
+        r"&(?:[a-z]{2,6}|#[0-9]{2,5});",
+        lambda found: html.unescape(found[0]),
+        example=("x &lt; 2", "x < 2"),
+        no="x & y;",
+        hint="&",
+    ),
 )
 _TABLE_RULE = anywhere("the line under a table's header", r"\| ?:?-{3}", yes="|---|", no="|-3|")
 _TABLE_ROW = anywhere("a table's row", r"(?m)^\|([^\n]{1,400})\| *$", yes="| a | 2 |", no="|x| = 2")
 
 
 def without_markup(text: str) -> str:
-    """Quotes as plain lines, stressed text in Markdown's bold, and a table's rows without their bars."""
+    """Quotes as plain lines, tags as bold or as line breaks, and a table's rows without their bars."""
     start, end = text[:-_REACH], rewritten(text[-_REACH:], _MARKUP)
     if "---" in end and _TABLE_RULE.find(end):
         end = _TABLE_ROW.replace(end, _as_line)

@@ -19,7 +19,7 @@ _NUMBERED_THINGS = words("problem question exercise step case part example equat
 _ASIDE = anywhere(
     "a remark in brackets",
     rf"(?<![\w)\]^_])[(（](?!or\b)"
-    rf"(?=[^()（）]{{0,120}}?(?:(?<![\\\w])(?!sqrt|inf)[a-z]{{3,}}[ .,)]|i\.e|[{CJK}]))[^()（）]{{1,160}}[)）]",
+    rf"(?=[^()（）]{{0,120}}?(?:(?<![\\\w])(?!sqrt|inf)[a-z]{{3,}}[ .,)]|i\.e|e\.g|[{CJK}]))[^()（）]{{1,160}}[)）]",
     yes="12 (after 3 days)",
     no="12 (or maybe 3)",
 )

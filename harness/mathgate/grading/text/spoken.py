@@ -13,7 +13,7 @@ _WORD = "(?:" + "|".join(sorted(WORD_VALUES, key=len, reverse=True)) + r")\b"
 _SCALE = r"(?:hundred|thousand|million|billion|dozen)\b"
 _PART = "(?:" + "|".join(PARTS) + r")s?\b"
 _PLURAL_PARTS = "|".join(f"{part}s" for part in PARTS if part.endswith("th"))  # quarters may be coins
-_VALUE = r"(?=[-$\\(]*[0-9])"
+_VALUE = r"(?=[-$\\( ]*(?:[0-9√]|d?frac|sqrt))"
 _EASTERN_DIGITS = "零一二三四五六七八九"
 _EASTERN_SIZES = SCALES | {"十": 10, "百": 100, "千": 1000, "백": 100}
 
@@ -64,16 +64,19 @@ def _eastern_value(found: re.Match[str]) -> str:
 
 
 def _spoken(hint: str, pattern: str, replacement: Replacement, example: tuple[str, str], no: str) -> Rewrite:
-    return Rewrite(f'"{hint.strip()}" as a sign', pattern, replacement, example=example, no=no, hint=hint)
+    return Rewrite(f'"{example[0]}" in signs', pattern, replacement, example=example, no=no, hint=hint)
 
 
 # fmt: off
 _OPERATIONS = (
-    _spoken(" minus ", r"(?<=[0-9]) minus ", " - ", ("5 minus 2", "5 - 2"), "is minus 2"),
-    _spoken(" plus ", r"(?<=[0-9]) plus (?=[0-9])", " + ", ("5 plus 2", "5 + 2"), "5 plus tax"),
     _spoken("plus or minus", rf"\bplus or minus {_VALUE}", r"\\pm ", ("plus or minus 2", r"\pm 2"), "plus or minus"),
     _spoken("egative", rf"\b[Nn]egative {_VALUE}", "-", ("negative 2", "-2"), "negative roots"),
-    _spoken("inus", rf"\b[Mm]inus {_VALUE}", "-", ("minus 2", "-2"), "minus tax"),
+    _spoken("inus ", rf"\b[Mm]inus {_VALUE}", "-", ("minus 2", "-2"), "minus tax"),
+    Rewrite(
+        'a European word for a minus sign, but not the one in "at least"',
+        rf"(?<!\b[Aa][ulo] )(?<!\blo )(?<!\bpelo )(?<!\bde )\b(?:[Mm](?:oins|enos?)|[Nn]egati[vf]o?|hasi) {_VALUE}",
+        "-", example=("est moins 2", "est -2"), no="au moins 2",
+    ),
     _spoken(
         "root", r"\b(?:the )?(?:square root of|(?<=[0-9] )root) ([0-9]+(?:\.[0-9]+)?|[a-z]\b)", r"sqrt(\1)",
         ("2 root 3", "2 sqrt(3)"), "the root 3",
@@ -119,7 +122,8 @@ _OPERATIONS = (
 _EASTERN = (
     Rewrite(
         "a Chinese or Korean numeral",
-        r"(?:^|(?<=[是为：之]))[一二两三四五六七八九十零](?:[十百千万亿零]+[一二两三四五六七八九]?){0,6}(?=分之|[个。，.]|$)"
+        r"(?:^|(?<=[是为：之负負])|(?<=: ))(?=[一二两三四五六七八九十零])[一二两三四五六七八九]?"
+        r"(?:[十百千万亿零]+[一二两三四五六七八九]?){0,6}(?=分之|[个。，.]|$)"
         r"|(?<![0-9.])(?:[0-9]{1,4}[百千万亿백천만억] ?){1,4}[0-9]{1,4}(?:[百千万백천만](?![米克])|(?![0-9.]))",
         _eastern_value,
         example=("3万5千", "35000"),
@@ -132,6 +136,15 @@ _EASTERN = (
         r"\2/\1",
         example=("4분의 3", "3/4"),
         no="4분 3초",
+    ),
+    Rewrite("a Chinese square root", r"根号\s?([0-9]+)", r"√\1", example=("根号2", "√2"), no="根号下"),
+    Rewrite("either sign in Chinese", rf"正[负負]\s?{_VALUE}", "±", example=("正负5", "±5"), no="正负号"),
+    Rewrite(
+        "a word for a minus sign in another script",
+        rf"(?:(?<![非胜勝])[负負]的?|零下|マイナス|마이너스|영하|[Мм]инус|ลบ|ঋণাত্মক|মাইনাস|మైనస్|माइनस|ऋण|سالب)\s?{_VALUE}",
+        " -",
+        example=("是负5", "是 -5"),
+        no="非负5",
     ),
 )
 

@@ -10,6 +10,7 @@ from mathgate.grading.text.units import is_unit_word
 from mathgate.maths.syntax.vocabulary import NAMES, SHORT_WORDS, words
 
 CJK = "\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af"
+_OTHER_SCRIPTS = "\u0590-\u06ff\u0900-\u0eff"  # Hebrew, Arabic, the Indian scripts and Thai
 
 _ALSO_ENGLISH = words(
     "sign root choose re im min max sec floor ceiling comb perm Matrix Interval factorial binomial conjugate harmonic"
@@ -34,7 +35,7 @@ _FUNCTION_OF_LETTER = whole(
 _BREAK = anywhere(
     "a run of letters, or a sign that parts two values as a word would",
     r"(?<= )(?:[A-Za-z][-'’][a-z]{4,}|[A-Z]&[A-Z](?:'?s)?)|"
-    rf"[{CJK}]+|[A-Za-zÀ-ÖØ-öø-ɏЀ-ӿ]+(?:['’][a-z]{{1,2}}\b)?|:(?=\s)(?<![0-9] :)|[：；]"
+    rf"[{CJK}]+|[{_OTHER_SCRIPTS}]+|[A-Za-zÀ-ÖØ-öø-ɏЀ-ӿ]+(?:['’][a-z]{{1,2}}\b)?|:(?=\s)(?<![0-9] :)|[：；]"
     r"|(?<=\*\*)(?:;(?= [^*])| (?=\([≈0-9]))"
     r"|\s[—–]\s|[\U0001f300-\U0001faff✅✔✓∎■]",
     yes="5: 6",

@@ -37,7 +37,7 @@ _TOKEN = re.compile(
     rf"""(?P<space>\s+)
     |(?P<number>[0-9]+(?:\.[0-9]+|\.(?=[/*]))?|\.[0-9]+)
     |(?P<module>(?:math|sympy|numpy|np|sp|cmath)\.(?=[A-Za-z]))
-    |(?P<letters>[A-Za-z]+)
+    |(?P<letters>[A-Za-z]++(?![À-ÖØ-öø-ɏ]))
     |(?P<font>\\(?P<face>text(?:rm|bf|it|sf|tt|normal|up)?|mbox|hbox|emph|math(?:rm|bf|it|sf|tt|cal|scr|frak)
         |operatorname\*?|boldsymbol|bm)\s*\{{)
     |(?P<roman>\{{\\(?:rm|bf)\s+(?P<roman_name>[A-Za-z]+)\s*\}})
@@ -49,7 +49,7 @@ _TOKEN = re.compile(
     |(?P<environment>\\(?P<edge>begin|end)\s*\{{(?P<environment_name>[A-Za-z]+)\*?\}})
     |(?P<row>\\\\(?:\[[0-9.]+[a-z]{{2}}\])?)
     |(?P<command>\\(?:[A-Za-z]+|.))
-    |(?P<script>[^\W\d_]+)
+    |(?P<script>[^\W\d_](?:[^\W\d_]|[\u0900-\u0963\u0970-\u0eff])*)
     |(?P<sign>\*\*|<=>|<=|>=|==|=>|->|:=|(?<=\s)!=|\+/-|\.\.\.+|.)""",
     re.VERBOSE | re.DOTALL,
 )

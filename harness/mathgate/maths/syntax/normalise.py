@@ -42,7 +42,13 @@ _RAISED = "[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱˣʸᵏᵐᵗᵃᵇ]+"
 _LOWERED = "[₀-₎ₐₓₙₖₘᵢⱼ]+"
 _SCRIPTS = re.compile(f"({_RAISED})[⁄/]({_LOWERED})|({_RAISED})|({_LOWERED})")
 _OVERLINED = re.compile("(?:[0-9][\u0304\u0305])+")
+_OTHER_DIGITS = re.compile(r"(?![0-9])\d")
 _HTML_SCRIPT = re.compile(r"<su([pb])>([^<>]{1,80})</su[pb]>")
+
+
+def with_ascii_digits(text: str) -> str:
+    """The text with the digits of any script, such as Bengali or Thai, as 0 to 9."""
+    return text if text.isascii() else _OTHER_DIGITS.sub(lambda digit: str(unicodedata.decimal(digit[0])), text)
 
 
 def normalise(text: str) -> str:
@@ -51,6 +57,7 @@ def normalise(text: str) -> str:
         text = _HTML_SCRIPT.sub(lambda found: ("^" if found[1] == "p" else "_") + "{" + found[2] + "}", text)
     if text.isascii():
         return text
+    text = with_ascii_digits(text)
     # Scripts go first, since compatibility normalisation would turn 5² into 52.
     text = _SCRIPTS.sub(_script, text)
     text = _OVERLINED.sub(lambda found: "\\overline{" + found[0][::2] + "}", text)

@@ -51,6 +51,7 @@ _FACTOR_STARTS = frozenset(
     "differential",
 }
 _SUFFIXES = frozenset(("^", "!", "%", "degree", "circ"))
+_CLAUSE_WORDS = frozenset(("at", "when", "for", "where", "with", "if", "so"))
 DEFAULT_OPTIONS = Options()
 
 
@@ -154,6 +155,8 @@ class Parser(Cursor):
         if not parse_names.at_unit(self):
             return node
         measure = Quantity(node, parse_names.unit(self))
+        if self.token.kind in RELATIONS and not _CLAUSE_WORDS.isdisjoint(measure.unit.split()):
+            raise self.error("words start another statement")  # 4 at t = 9
         if self.ahead("number", "word"):  # 5 feet 3 inches
             return Add((measure, Quantity(self.atom(), parse_names.unit(self))))
         return measure

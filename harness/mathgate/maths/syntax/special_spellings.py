@@ -69,6 +69,8 @@ LETTERS: dict[str, Forms] = {
     **_all("psi Psi", {"1": "digamma", **_indexed("polygamma")}),
 }
 
+CONSTANT_LETTERS = frozenset(("gamma", "G", "Catalan", "A", "phi", "varphi", "varpi", "Omega"))
+"""Named constants, unless something gives the letter another meaning."""
 CONSTANT_WORDS = {"Catalan": "Catalan", "EulerGamma": "gamma", "GoldenRatio": "phi", "Glaisher": "A"}
 WORDS = frozenset((*NAMED, *CONSTANT_WORDS))
 """Runs of letters that the lexer keeps whole."""
