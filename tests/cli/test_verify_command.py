@@ -41,7 +41,7 @@ def test_an_unknown_form_is_a_usage_error():
 
 
 def test_selftest_reports_each_property(monkeypatch):
-    assert "12 of 12 properties hold" in run("selftest", "--examples", "2").output
+    assert "13 of 13 properties hold" in run("selftest", "--examples", "2").output
     monkeypatch.setattr("mathgate.grading.extract.bound.visible", lambda text: text)
     monkeypatch.setattr("mathgate.grading.compare.quantities._conflict", lambda *sides: False)
     result = run("selftest", "--examples", "10")

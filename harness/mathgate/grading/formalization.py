@@ -15,6 +15,7 @@ from mathgate.grading.steps.arithmetic import ORDER
 from mathgate.grading.steps.knowledge import opaque
 from mathgate.grading.steps.points import FAULTS, Equation, Point, compiled, solutions
 from mathgate.grading.steps.values import NO_VALUE, Value, literal, unknowns, value_of
+from mathgate.grading.text.rules import anywhere, whole
 from mathgate.grading.text.spoken import WORD_VALUES
 from mathgate.grading.verify import verify
 from mathgate.maths.syntax.parser import ParseError, parse
@@ -39,8 +40,18 @@ INSTRUCTION = (
     "conditions, one a line, and then the quantity wanted:\n<formal>\nx + y = 10\nx y = 21\nx > y\nfind: x "
     "- y\n</formal>"
 )
-_BLOCK = re.compile(r"<formal>((?:(?!<formal>).){0,3000}?)</formal>", re.DOTALL)
-_WANTED = re.compile(r"(?:\\text\{)?(?:find|wanted|solve for)\b:? *\}?:?(.*)", re.IGNORECASE)
+_BLOCK = anywhere(
+    "a formal block",
+    r"(?s)<formal>((?:(?!<formal>).){0,3000}?)</formal>",
+    yes="<formal>2 + 3</formal>",
+    no="<formal>2 + 3",
+)
+_WANTED = whole(
+    "the line that names what is wanted",
+    r"(?i)(?:\\text\{)?(?:find|wanted|solve for)\b:? *\}?:?(.*)",
+    yes="find: x + y",
+    no="x + y = 3",
+)
 _NUMBER_WORDS = WORD_VALUES | {"twice": 2, "half": 2, "double": 2, "dice": 6, "die": 6}
 _CONSTANTS: dict[str, Node] = {"e": Symbol("const e"), "i": Symbol("const i")}
 _WORK = 1_500_000
@@ -53,12 +64,12 @@ class Formalization(NamedTuple):
 
 
 def without_block(reply: str) -> str:
-    return _BLOCK.sub("", reply)
+    return _BLOCK.replace(reply, "")
 
 
 def check_formalization(question: str, gold: str, reply: str) -> Formalization:
     """Only the first block counts: a later one may have been written with the answer in hand."""
-    block = _BLOCK.search(visible(reply))
+    block = _BLOCK.find(visible(reply))
     lines = [bare for line in re.split(r"\n|;|\\\\", block[1] if block else "") if (bare := line.strip(" $\t\r,."))]
     if not lines:
         return Formalization("missing", "The reply has no <formal> block with anything in it.")
@@ -88,7 +99,7 @@ def _read(lines: list[str]) -> tuple[list[Relation], list[Node]]:
     conditions: list[Relation] = []
     wanted: list[Node] = []
     for line in lines[:40]:
-        asked = _WANTED.fullmatch(line)
+        asked = _WANTED.find(line)
         tree = parse(asked[1] if asked else line)
         for part in tree.items if isinstance(tree, Listing) and tree.joiner in (",", "and") else (tree,):
             if not isinstance(part, Relation):

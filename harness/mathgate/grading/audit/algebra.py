@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, TypeGuard
 
 from flint import fmpq, fmpq_mat, fmpq_poly, fmpz
@@ -161,18 +161,17 @@ class Region:
         inside = [probe in self for probe in probes]
         if all(inside) or not any(inside):
             raise Unchecked("its inequality holds everywhere or nowhere")
-        starts = [i for i, holds in enumerate(inside) if holds and (i == 0 or not inside[i - 1])]
-        ends = [i for i, holds in enumerate(inside) if holds and (i == len(inside) - 1 or not inside[i + 1])]
-        pieces = []
-        for start, end in zip(starts, ends, strict=True):
-            low = (edges[(start - 1) // 2], "=" * (start % 2)) if start else None
-            high = f" <{'=' * (end % 2)} {edges[end // 2]}" if end < len(inside) - 1 else ""
-            pieces.append(
-                f"{self._name} >{low[1]} {low[0]}"
-                if low and not high
-                else f"{f'{low[0]} <{low[1]} ' if low else ''}{self._name}{high}"
-            )
-        return " or ".join(pieces)
+        runs = [list(run) for holds, run in groupby(range(len(probes)), inside.__getitem__) if holds]
+        return " or ".join(self._piece(run[0], run[-1]) for run in runs)
+
+    def _piece(self, first: int, last: int) -> str:
+        """The inequality for the probes from one place to another."""
+        low_sign, high_sign = "=" * (first % 2), "=" * (last % 2)
+        has_low, has_high = first > 0, last < 2 * len(self.edges)
+        if not has_high:
+            return f"{self._name} >{low_sign} {self.edges[(first - 1) // 2]}"
+        low = f"{self.edges[(first - 1) // 2]} <{low_sign} " if has_low else ""
+        return f"{low}{self._name} <{high_sign} {self.edges[last // 2]}"
 
 
 def written(found: Any, names: Sequence[str]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 from math import gcd, lcm, prod
 
 from mathgate.grading.audit import algebra
@@ -69,41 +70,62 @@ def _about_number(question: Question, node: Node) -> Expected | None:
     if cues - {"simplify"} == {"radical"}:
         return replace(value_of(node), needs_simplest_root=True)
     number = constant(node)
-    # "The positive number 81" describes the number. Anywhere else, the word chooses one of the two roots.
-    place = question.parts.index(node)
-    describes = place > 0 and question.parts[place - 1] in ("positive", "natural")
-    asked = {part for index, part in enumerate(question.parts) if index != place - 1 or not describes} - {node}
-    cue = next(iter(cues & {"square_roots", "square_root"}), None)
-    side = next((word for word in ("positive", "negative") if word in asked), None)
-    if cue and asked - {"simplify", side} == {cue} and number > 0:
-        root = algebra.square_root(number)
-        both = f"{root}, -{root}"
-        if side:
-            return Expected(f"the {side} square root", [root if side == "positive" else f"-{root}"])
-        if cue == "square_root":
-            return Expected("the square root", [root], doubtful=[both])
-        # In Korean, "root 49" with the word first is 7, and "the roots of 49" are 7 and -7.
-        is_ambiguous = question.is_korean and question.beside(cue, 1) == node
-        return None if is_ambiguous else Expected("both square roots", [both])
+    if cues & {"square_roots", "square_root"}:
+        return _square_roots(question, node, number) if number > 0 else None
     cues -= {"natural", "factor", "distinct"}
     if number.denominator != 1 or number < 2 or not cues & {"primes", "prime_factors", "divisors"}:
         return None
-    powers = algebra.prime_powers(int(number))
+    return _about_whole_number(cues, int(number))
+
+
+def _square_roots(question: Question, node: Node, number: Fraction) -> Expected | None:
+    # "The positive number 81" describes the number. Anywhere else, the word chooses one of the two roots.
+    parts, place = list(question.parts), question.parts.index(node)
+    if place > 0 and parts[place - 1] in ("positive", "natural"):
+        del parts[place - 1]
+    asked = set(parts) - {node, "simplify"}
+    sides = [word for word in ("positive", "negative") if word in asked]
+    if asked - set(sides[:1]) not in ({"square_root"}, {"square_roots"}):
+        return None
+    root = algebra.square_root(number)
+    if sides:
+        return Expected(f"the {sides[0]} square root", [root if sides[0] == "positive" else f"-{root}"])
+    return _either_root(question, node, root)
+
+
+def _either_root(question: Question, node: Node, root: str) -> Expected | None:
+    both = f"{root}, -{root}"
+    if "square_root" in question.cues:
+        return Expected("the square root", [root], doubtful=[both])
+    # In Korean, "root 49" with the word first is 7, and "the roots of 49" are 7 and -7.
+    is_ambiguous = question.is_korean and question.beside("square_roots", 1) == node
+    return None if is_ambiguous else Expected("both square roots", [both])
+
+
+def _about_whole_number(cues: set[str], number: int) -> Expected | None:
+    powers = algebra.prime_powers(number)
     if cues - {"powers"} == {"primes"}:
         product = " \\times ".join(f"{prime}^{{{power}}}" if power > 1 else str(prime) for prime, power in powers)
         return Expected("the prime factorisation", [product], "prime_factorisation")
     if "prime_factors" in cues:
         return _about_primes(cues - {"prime_factors"}, powers)
     if cues == {"divisors"} and number <= _LARGEST_TO_LIST:
-        divisors = [str(divisor) for divisor in range(1, int(number) + 1) if number % divisor == 0]
-        signed = ", ".join(f"{divisor}, -{divisor}" for divisor in divisors)
-        return Expected("the positive divisors", [", ".join(divisors)], doubtful=[signed])
+        return _divisors(number)
+    return _about_divisors(cues, powers)
+
+
+def _divisors(number: int) -> Expected:
+    divisors = [str(divisor) for divisor in range(1, number + 1) if number % divisor == 0]
+    signed = ", ".join(f"{divisor}, -{divisor}" for divisor in divisors)
+    return Expected("the positive divisors", [", ".join(divisors)], doubtful=[signed])
+
+
+def _about_divisors(cues: set[str], powers: Sequence[tuple[int, int]]) -> Expected | None:
     if cues == {"divisors", "count"}:
         return Expected("the number of positive divisors", [str(prod(power + 1 for _, power in powers))])
     if cues == {"divisors", "sum"}:
-        return Expected(
-            "the sum of the positive divisors", [str(prod((p ** (k + 1) - 1) // (p - 1) for p, k in powers))]
-        )
+        total = prod((prime ** (power + 1) - 1) // (prime - 1) for prime, power in powers)
+        return Expected("the sum of the positive divisors", [str(total)])
     return None
 
 

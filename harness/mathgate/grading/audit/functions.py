@@ -15,16 +15,25 @@ FUNCTION_CUES = {"slope", "x_intercept", "y_intercept", "vertex", "axis", "maxim
 
 def about_function(question: Question, equations: Sequence[Relation], others: Sequence[Node]) -> Expected | None:
     cues, step = question.cues - {"simplify"}, Fraction(1)
-    if {"step", "change"} <= cues and isinstance(given := question.beside("step", 1), Node):
+    if "change" in cues:
+        given = question.beside("step", 1) if "step" in cues else None
+        if not isinstance(given, Node):
+            return None
         cues, step, others = cues - {"step"}, constant(given), [node for node in others if node != given]
-    elif "change" in cues:
-        return None
-    if cues & {"maximum", "minimum"} and list(others) == [equation.operands[0] for equation in equations]:
-        others = []  # "the least value of y"
-    numbers = _through(others) if "through" in cues and not equations else None if others else _defined(equations)
+    numbers = _coefficients(cues, equations, others)
     if not numbers or len(numbers) not in (2, 3):
         return None
-    cues = cues - {"through"} if not equations else cues
+    return _about_graph(cues if equations else cues - {"through"}, numbers, step)
+
+
+def _coefficients(cues: set[str], equations: Sequence[Relation], others: Sequence[Node]) -> list[Fraction] | None:
+    if "through" in cues and not equations:
+        return _through(others)
+    names_output = cues & {"maximum", "minimum"} and list(others) == [one.operands[0] for one in equations]
+    return _defined(equations) if not others or names_output else None  # "the least value of y"
+
+
+def _about_graph(cues: set[str], numbers: list[Fraction], step: Fraction) -> Expected | None:
     if cues == {"y_intercept"}:
         return Expected("the y-intercept", [str(numbers[0]), f"(0, {numbers[0]})", f"y = {numbers[0]}"])
     if cues == {"x_intercept"}:

@@ -1,6 +1,7 @@
 """Questions that name or give an equation's roots, and ask for something else."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from mathgate.grading.audit import algebra
 from mathgate.grading.audit.algebra import as_tree, is_equation, is_pair
@@ -49,27 +50,35 @@ def of_named_roots(equation: Relation, name: str, others: Sequence[Node], order:
 
 def with_given_root(question: Question) -> Expected | None:
     """As in "2x + a = 11 has the solution 4; find a"."""
-    given, cues = question.beside("given_root", 1), question.cues - {"given_root"}
+    given = question.beside("given_root", 1)
     if isinstance(given, Relation) and not fixes_letter(given) and question.formulas[0] is given:
         given = next(iter(question.formulas[1:]), None)  # "one root of (the equation) is 3"
     rest = [node for node in question.formulas if node is not given]
-    if not isinstance(given, Node) or not rest or not is_equation(equation := rest[0]):
+    root = _value_of_x(given) if rest and is_equation(rest[0]) else None
+    if root is None or not isinstance(rest[0], Relation):
         return None
-    if isinstance(given, Relation) and (given.operands[0] != Symbol("x") or not is_equation(given)):
-        return None
-    root = constant(given.operands[-1] if isinstance(given, Relation) else given)
+    return _from_root(rest[0], root, rest[1:], question.cues - {"given_root"})
+
+
+def _value_of_x(given: str | Node | None) -> Fraction | None:
+    if isinstance(given, Relation):
+        return constant(given.operands[-1]) if given.operands[0] == Symbol("x") and is_equation(given) else None
+    return constant(given) if isinstance(given, Node) else None
+
+
+def _from_root(equation: Relation, root: Fraction, asked: list[Node], cues: set[str]) -> Expected | None:
     known = substitute(equation, {"x": as_tree(root)})
     assert isinstance(known, Relation)
     if "x" not in algebra.unknowns(equation) or len(algebra.unknowns(known)) != 1:
         return None
     ((letter, value),) = algebra.linear_solution([known]).items()
-    if not cues and rest[1:] == [Symbol(letter)]:
+    if not cues and asked == [Symbol(letter)]:
         return Expected(f"the value of {letter}", [str(value), f"{letter} = {value}"])
-    if cues == {"other"} and not rest[1:]:
-        filled = substitute(algebra.differences(equation)[0], {letter: as_tree(value)})
-        remaining = [one.text for one in algebra.real_roots(algebra.coefficients(filled, "x")) if one.exact != root]
-        return Expected("the other root", remaining) if len(remaining) == 1 else None
-    return None
+    if cues != {"other"} or asked:
+        return None
+    filled = substitute(algebra.differences(equation)[0], {letter: as_tree(value)})
+    remaining = [one.text for one in algebra.real_roots(algebra.coefficients(filled, "x")) if one.exact != root]
+    return Expected("the other root", remaining) if len(remaining) == 1 else None
 
 
 def with_given_pair(question: Question) -> Expected | None:

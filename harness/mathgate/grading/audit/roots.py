@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from mathgate.grading.audit import algebra
 from mathgate.grading.audit.answers import Expected
@@ -19,43 +20,64 @@ def about_roots(question: Question, equation: Relation, name: str) -> Expected |
         # Scaling an equation changes its discriminant, so it must come in the standard form.
         is_standard = left_side.degree() == 2 and equation.operands[1] == parse("0")
         return Expected("the discriminant", [str(left_side.discriminant())]) if is_standard else None
-    roots, cues = algebra.real_roots(left_side), question.cues - SOLVING
-    if "factor" in cues and not question.cues & SOLVING:
+    roots, cues = algebra.real_roots(left_side), question.cues - SOLVING - {"factor", "simplify"}
+    if "factor" in question.cues and not question.cues & SOLVING:
         return None
-    cues -= {"factor", "simplify"}
-    if cues == {"double_root"} and len(roots) == 1 < left_side.degree():
-        cues = set()
-    if cues == {"sum", "squares"} and "roots" in question.cues and len(roots) == left_side.degree():
+    if cues == {"difference"}:
+        return _difference(roots)
+    if "roots" in question.cues and cues & {"sum", "product", "count"}:
+        return _of_all_roots(cues, roots, left_side)
+    return _some_roots(question, cues, roots, equation, name, is_double=len(roots) == 1 < left_side.degree())
+
+
+def _difference(roots: list[algebra.Root]) -> Expected | None:
+    if len(roots) != 2:
+        return None
+    gap = f"({roots[1].text}) - ({roots[0].text})"
+    return replace(value_of(parse(gap)), task="the difference of the roots", doubtful=[f"-({gap})"])
+
+
+def _of_all_roots(cues: set[str], roots: list[algebra.Root], left_side: Any) -> Expected | None:
+    are_simple = len(roots) == left_side.degree()  # a double root may count once or twice
+    if cues == {"count", "distinct"} or (cues == {"count"} and are_simple):
+        return Expected("the number of roots", [str(len(roots))])
+    if are_simple and cues == {"sum", "squares"}:
         squares = parse(" + ".join(f"({root.text})^2" for root in roots))
         return replace(value_of(squares), task="the sum of the squares of the roots")
-    if cues in ({"sum"}, {"product"}) and "roots" in question.cues:
-        # A double root may count once or twice.
-        if len(roots) < left_side.degree():
-            return None
-        numbers = [algebra.rational(number) for number in left_side.coeffs()]
-        total = -numbers[-2] / numbers[-1] if "sum" in cues else (-1) ** len(roots) * numbers[0] / numbers[-1]
-        # "Solve it, and find the sum" may fairly be answered with the roots too.
-        both = [", ".join([*(root.text for root in roots), str(total)])]
-        return Expected(f"the {min(cues)} of the roots", [str(total)], doubtful=both)
-    if cues == {"difference"} and len(roots) == 2:
-        gap = f"({roots[1].text}) - ({roots[0].text})"
-        return replace(value_of(parse(gap)), task="the difference of the roots", doubtful=[f"-({gap})"])
-    if "roots" in question.cues and (
-        cues == {"count", "distinct"} or (cues == {"count"} and len(roots) == left_side.degree())
-    ):
-        return Expected("the number of roots", [str(len(roots))])
-    chosen = roots
-    for cue in sorted(cues, key=lambda cue: cue in ("larger", "smaller")):
-        if cue not in CHOICES:
-            return None
-        chosen = CHOICES[cue](chosen)
-    if not chosen or ("length" in cues and (len(chosen) > 1 or Symbol(name) not in question.formulas)):
+    return _sum_or_product(min(cues), roots, left_side) if are_simple and cues in ({"sum"}, {"product"}) else None
+
+
+def _sum_or_product(cue: str, roots: list[algebra.Root], left_side: Any) -> Expected:
+    numbers = list(map(algebra.rational, left_side.coeffs()))
+    total = -numbers[-2] / numbers[-1] if cue == "sum" else (-1) ** len(roots) * numbers[0] / numbers[-1]
+    # "Solve it, and find the sum" may fairly be answered with the roots too.
+    both = ", ".join([*(root.text for root in roots), str(total)])
+    return Expected(f"the {cue} of the roots", [str(total)], doubtful=[both])
+
+
+def _some_roots(
+    question: Question, cues: set[str], roots: list[algebra.Root], equation: Relation, name: str, is_double: bool
+) -> Expected | None:
+    if is_double and cues == {"double_root"}:
+        cues = set()
+    texts = [root.text for root in _chosen(roots, cues)]
+    if not texts or ("length" in cues and (len(texts) > 1 or Symbol(name) not in question.formulas)):
         return None
-    texts = [root.text for root in chosen]
-    spellings = [", ".join(texts), ", ".join(f"{name} = {text}" for text in texts)]
-    spellings += [f"{texts[0]}, {texts[0]}"] if len(roots) == 1 < left_side.degree() else []
     task = f"the {' '.join(sorted(cues))} root".replace("length root", "length") if cues else "the solutions"
-    return Expected(task, spellings, working=[equation])
+    return Expected(task, _spellings(texts, name, is_double), working=[equation])
+
+
+def _chosen(roots: list[algebra.Root], cues: set[str]) -> list[algebra.Root]:
+    if not cues <= CHOICES.keys():
+        return []
+    for cue in sorted(cues, key=lambda cue: cue in ("larger", "smaller")):
+        roots = CHOICES[cue](roots)
+    return roots
+
+
+def _spellings(texts: list[str], name: str, is_double: bool) -> list[str]:
+    spellings = [", ".join(texts), ", ".join(f"{name} = {text}" for text in texts)]
+    return [*spellings, f"{texts[0]}, {texts[0]}"] if is_double else spellings
 
 
 def _is_whole(root: algebra.Root) -> bool:

@@ -4,14 +4,15 @@ import operator
 import re
 from dataclasses import replace
 from fractions import Fraction
+from typing import NamedTuple
 
 from mathgate.grading.steps import wording
 from mathgate.grading.steps.chains import Side
 from mathgate.grading.steps.claims import Finding, invalid, unchecked, valid
-from mathgate.grading.steps.doubts import Setting, doubts
+from mathgate.grading.steps.doubts import Mismatch, Setting, first_doubt
 from mathgate.grading.steps.values import Value, last_figure, literal, mantissa, most_places, readings, signs, value_of
-from mathgate.grading.text.units import read_unit
-from mathgate.maths.tree import Add, Div, Mul, Neg, Node, Number, Symbol, map_children, walk
+from mathgate.grading.text.units import Unit, read_unit
+from mathgate.maths.tree import Add, Div, Mul, Neg, Node, Number, map_children, symbols, walk
 from mathgate.maths.values.exact import Work
 
 ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -30,46 +31,79 @@ def compare(left: Side, relation: str, right: Side, setting: Setting) -> Finding
     return (max if len(lefts) > 1 else min)(best, key=lambda finding: rank(finding.status))
 
 
+class _Reading(NamedTuple):
+    left: Node
+    right: Node
+    x: Value
+    y: Value
+
+
 def _compare(left: Side, relation: str, right: Side, setting: Setting) -> Finding:
     assert left.tree and right.tree
-    is_share = isinstance(left.tree, Div) and any(unit.startswith("of") for unit in left.units[-1:])
-    # A number in scientific notation is a calculation too, unless it changes its unit.
-    is_restated = mantissa(left.tree) and left.units and right.units and left.units != right.units
-    if is_restated or ((literal(left.tree) or is_share) and literal(right.tree) and (left.units or right.units)):
+    if _only_restates(left, right):
         return _conversion(left, relation, right, setting.work)
     if converted := _in_one_unit(left, right):
         return _compare(Side("", converted), relation, Side("", right.tree), setting)
-    pairs = [(a, b, value_of(a, setting.work), value_of(b, setting.work)) for a, b in readings(left.tree, right.tree)]
-    x, y = pairs[0][2:]
-    witness = f"The left side is {x} and the right side is {y}."
+    work = setting.work
+    found = [_Reading(a, b, value_of(a, work), value_of(b, work)) for a, b in readings(left.tree, right.tree)]
     if relation in ORDER or relation == "!=":
-        if any(_is_ordered(u, relation, v) for _, _, u, v in pairs):
-            return valid(witness)
-        is_doubtful = x.imaginary or y.imaginary or left.units != right.units or setting.moduli
-        return unchecked("It may compare unlike things.") if is_doubtful else invalid(witness)
-    for _, _, u, v in pairs:
-        if u.equals(v):
-            return valid(f"Both sides are {u}.")
-    is_rough = relation == "approx" or bool(wording.ROUNDED.search(setting.near))
-    if any(u.distance(v) <= _slack(a, b, u, v, is_rough, setting) for a, b, u, v in pairs):
-        return valid(f"The left side is {x}, which is {y} to the digits shown.")
-    if doubt := next(doubts(left, right, x, y, is_rough, setting), None):
-        return unchecked(doubt)
-    return invalid(witness)
+        return _ordering(found, relation, is_alike=left.units == right.units and not setting.moduli)
+    is_rough = relation == "approx" or bool(wording.ROUNDED.find(setting.near))
+    return _equality(found, Mismatch(left, right, left.tree, right.tree, found[0].x, found[0].y, is_rough, setting))
+
+
+def _only_restates(left: Side, right: Side) -> bool:
+    """Whether the sides are two measures, with no calculation: 2 hours = 120 minutes."""
+    assert left.tree and right.tree
+    if mantissa(left.tree) and left.units and right.units and left.units != right.units:
+        return True  # a number in scientific notation is a calculation, unless it changes its unit
+    return bool((literal(left.tree) or _is_share(left)) and literal(right.tree) and left.units + right.units)
+
+
+def _is_share(side: Side) -> bool:
+    return isinstance(side.tree, Div) and any(unit.startswith("of") for unit in side.units[-1:])
+
+
+def _witness(reading: _Reading) -> str:
+    return f"The left side is {reading.x} and the right side is {reading.y}."
+
+
+def _ordering(found: list[_Reading], relation: str, is_alike: bool) -> Finding:
+    if any(_is_ordered(reading.x, relation, reading.y) for reading in found):
+        return valid(_witness(found[0]))
+    if found[0].x.imaginary or found[0].y.imaginary or not is_alike:
+        return unchecked("It may compare unlike things.")
+    return invalid(_witness(found[0]))
+
+
+def _equality(found: list[_Reading], sides: Mismatch) -> Finding:
+    for reading in found:
+        if reading.x.equals(reading.y):
+            return valid(f"Both sides are {reading.x}.")
+    if any(one.x.distance(one.y) <= _slack(one, sides.is_rough, sides.setting) for one in found):
+        return valid(f"The left side is {sides.x}, which is {sides.y} to the digits shown.")
+    doubt = first_doubt(sides)
+    return unchecked(doubt) if doubt else invalid(_witness(found[0]))
 
 
 def _in_one_unit(left: Side, right: Side) -> Node | None:
     """A sum of lengths or times, such as 4 feet - 40 inches, in the unit of the right side."""
     if not isinstance(left.tree, Add) or len(left.tree.terms) != len(left.units) or len(right.units) != 1:
         return None
-    *units, target = (read_unit(unit) for unit in (*left.units, *right.units))
-    is_exact = target.dimension in ({("length", 1)}, {("time", 1)}) and all(map(literal, left.tree.terms))
-    if not is_exact or any(unit.dimension != target.dimension for unit in units) or len({u.size for u in units}) < 2:
+    *units, target = map(read_unit, left.units + right.units)
+    if not all(map(literal, left.tree.terms)) or not _convert_exactly(units, target):
         return None
-    if any(unit.size > 3600 or (unit.size / target.size).denominator > 3600 for unit in (*units, target)):
-        return None  # a day may be a working day, and a conversion between systems may be rounded
-    return Add(
-        tuple(Mul((term, Number(unit.size / target.size))) for term, unit in zip(left.tree.terms, units, strict=True))
+    terms = zip(left.tree.terms, units, strict=True)
+    return Add(tuple(Mul((term, Number(unit.size / target.size))) for term, unit in terms))
+
+
+def _convert_exactly(units: list[Unit], target: Unit) -> bool:
+    if target.dimension not in ({("length", 1)}, {("time", 1)}) or len({unit.size for unit in units}) < 2:
+        return False
+    # A day may be a working day, and a conversion between systems may be rounded.
+    return all(
+        unit.dimension == target.dimension and unit.size <= 3600 and (unit.size / target.size).denominator <= 3600
+        for unit in (*units, target)
     )
 
 
@@ -89,27 +123,46 @@ def _conversion(left: Side, relation: str, right: Side, work: Work) -> Finding:
     return unchecked("It relates quantities of different things.")
 
 
-def _slack(left: Node, right: Node, x: Value, y: Value, is_rough: bool, setting: Setting) -> Fraction:
+def _slack(reading: _Reading, is_rough: bool, setting: Setting) -> Fraction:
     """How far apart the sides may be for rounding alone: a unit in the last place of each number that looks rounded."""
+    left, right, x, y = reading
+    if _is_exact_sum(left, right, is_rough, setting):
+        return Fraction(0)
     slack = _ROUGH * max(abs(x.real), abs(y.real)) if is_rough else Fraction(0)
-    nodes = [*walk(left), *walk(right)]
     places = most_places(left, right)
-    if Symbol("pi") in nodes and (places or Symbol("pi") not in walk(right)):
+    if "pi" in symbols(left) | symbols(right) and (places or "pi" not in symbols(right)):
         slack += abs(x.real) / 1500  # 3.14 or 22/7 for pi
     if places and mantissa(right):
         slack += last_figure(right, setting.work) / 2  # worked out from measurements
-    is_sum = all(isinstance(node, Add | Neg | Number) for node in nodes)
+    slack += _rounding_effect(left, right, x, is_rough, setting, is_result=False)
+    return slack + _rounding_effect(right, left, y, is_rough, setting, is_result=True)
+
+
+def _is_exact_sum(left: Node, right: Node, is_rough: bool, setting: Setting) -> bool:
+    """Adding amounts of money rounds nothing."""
+    if not all(isinstance(node, Add | Neg | Number) for node in (*walk(left), *walk(right))):
+        return False
     is_rounded = setting.is_inexact or (is_rough and not re.search(r"two decimal|cent|money", setting.near))
-    if is_sum and not is_rounded and places <= min(2, most_places(right)):
-        return Fraction(0)
-    for side, value in ((left, x), (right, y)):
-        for number in [node for node in walk(side) if isinstance(node, Number) and node.places is not None][:12]:
-            unit = Fraction(10) ** -(number.places or 0)
-            is_copied = number in walk(left if side is right else right)
-            is_result = literal(side) or (side is right and number.value >= 10 * unit)
-            if not is_copied and (is_result or is_rough or _looks_rounded(number, setting.is_inexact)):
-                slack += value_of(_nudged(side, number, unit), setting.work).distance(value)
-    return slack
+    return not is_rounded and most_places(left, right) <= min(2, most_places(right))
+
+
+def _rounding_effect(
+    side: Node, other: Node, value: Value, is_rough: bool, setting: Setting, is_result: bool
+) -> Fraction:
+    effect = Fraction(0)
+    decimals = [node for node in walk(side) if isinstance(node, Number) and node.places is not None]
+    for number in decimals[:12]:
+        unit = Fraction(10) ** -(number.places or 0)
+        if number not in walk(other) and _may_be_rounded(number, side, is_result, is_rough, setting):
+            effect += value_of(_nudged(side, number, unit), setting.work).distance(value)
+    return effect
+
+
+def _may_be_rounded(number: Number, side: Node, is_result: bool, is_rough: bool, setting: Setting) -> bool:
+    has_two_figures = number.value >= 10 * Fraction(10) ** -(number.places or 0)
+    return (
+        bool(literal(side)) or (is_result and has_two_figures) or is_rough or _looks_rounded(number, setting.is_inexact)
+    )
 
 
 def _looks_rounded(number: Number, is_inexact: bool) -> bool:

@@ -1,10 +1,14 @@
 """Arithmetic on vectors and matrices, as trees of their entries."""
 
+from collections.abc import Callable
+from functools import reduce
+
 from mathgate.maths.tree import Add, Apply, Bracketed, Div, Matrix, Mul, Neg, Node, map_children, walk
 from mathgate.maths.values.exact import Undecidable, Work
 
 Grid = list[list[Node]]
 _LARGEST_DETERMINANT = 4
+_NOT_MATRICES = "it is not a sum or product of matrices"
 
 
 def is_array(node: Node) -> bool:
@@ -31,23 +35,37 @@ def entries(node: Node, work: Work) -> Grid:
     work.spend(10)
     match node:
         case Matrix(rows) if len({*map(len, rows)}) == 1:
-            return [list(row) for row in rows]
+            return list(map(list, rows))
         case Bracketed("()" | "<>", items) if items:
             return [[item] for item in items]
         case Neg(operand):
-            return [[Neg(entry) for entry in row] for row in entries(operand, work)]
+            return _each(entries(operand, work), Neg)
         case Div(top, bottom) if not is_array(bottom):
-            return [[Div(entry, bottom) for entry in row] for row in entries(top, work)]
+            return _each(entries(top, work), lambda entry: Div(entry, bottom))
         case Add(terms):
-            grids = [entries(term, work) for term in terms]
-            if len({(len(grid), len(grid[0])) for grid in grids}) == 1:
-                return [[Add(parts) for parts in zip(*rows, strict=True)] for rows in zip(*grids, strict=True)]
-        case Mul(factors) if 0 < len(grids := [entries(factor, work) for factor in factors if is_array(factor)]) < 4:
-            scalars = [factor for factor in factors if not is_array(factor)]
-            while len(grids) > 1:
-                grids[:2] = [_product(grids[0], grids[1], work)]
-            return [[Mul((*scalars, entry)) if scalars else entry for entry in row] for row in grids[0]]
-    raise Undecidable("it is not a sum or product of matrices")
+            return _sum([entries(term, work) for term in terms])
+        case Mul(factors):
+            return _scaled_product(factors, work)
+    raise Undecidable(_NOT_MATRICES)
+
+
+def _each(grid: Grid, change: Callable[[Node], Node]) -> Grid:
+    return [list(map(change, row)) for row in grid]
+
+
+def _sum(grids: list[Grid]) -> Grid:
+    if len({(len(grid), len(grid[0])) for grid in grids}) != 1:
+        raise Undecidable(_NOT_MATRICES)
+    return [list(map(Add, zip(*rows, strict=True))) for rows in zip(*grids, strict=True)]
+
+
+def _scaled_product(factors: tuple[Node, ...], work: Work) -> Grid:
+    grids = [entries(factor, work) for factor in factors if is_array(factor)]
+    if not 0 < len(grids) < 4:
+        raise Undecidable(_NOT_MATRICES)
+    scalars = [factor for factor in factors if not is_array(factor)]
+    grid = reduce(lambda left, right: _product(left, right, work), grids)
+    return _each(grid, lambda entry: Mul((*scalars, entry))) if scalars else grid
 
 
 def _product(left: Grid, right: Grid, work: Work) -> Grid:

@@ -8,6 +8,7 @@ from functools import cached_property
 from mathgate.grading.steps import wording
 from mathgate.grading.steps.arrays import is_array, with_determinants
 from mathgate.grading.steps.prose import Formula, formulas
+from mathgate.grading.text.rules import anywhere, opening, whole
 from mathgate.grading.text.units import lookup
 from mathgate.maths.syntax.normalise import GREEK, normalise
 from mathgate.maths.syntax.parser import Options, ParseError, parse
@@ -29,46 +30,82 @@ from mathgate.maths.tree import (
 )
 
 _LONGEST_SIDE = 700
-_LAYOUT = re.compile(
+_LAYOUT = anywhere(
+    "layout and currency signs",
     r"\\(?:begin|end)\{(?:align|aligned|equation|gather|eqnarray|split)\*?\}|\\(?:displaystyle|nonumber|tag\*?\{[^{}]*\})"
-    r"|\\?[$€£¥]"
+    r"|\\?[$€£¥]",
+    yes=r"\displaystyle 2",
+    no=r"\dfrac12",
 )
 _WORDS = r"\\(?:text(?:rm|bf|it)?|mbox|mathrm)\s*\{(?P<words>[^{}]*)\}"
-_MARK = re.compile(
-    rf"""{_WORDS}
+_MARK = anywhere(
+    "what may cut a formula or hide a cut",
+    rf"""(?sx){_WORDS}
     |(?P<modulus>\\pmod\b|(?:\\q?quad|\\[ ,;]|\s)*\(\s*(?:\\b?mod\b|\\(?:text|mathrm|operatorname)\s*\{{\s*mod\s*\}}))
     |(?P<negated>\\not\s*(?:=|\\equiv|\\mid|\|)|\\nmid\b)
     |(?P<open>\\begin\b|\\[{{]|[(\[{{]|\\langle)|(?P<close>\\end\b|\\[}}]|[)\]}}]|\\rangle)
     |(?P<row>\\\\(?:\[\w+\])?)|\\(?P<command>[A-Za-z]+|.)
     |(?P<grouped>(?<![\d.])\d{{1,3}}(?:,(?:\\!)?\d{{3}})+(?!\d))
     |(?P<sign><=>|=>|<=|>=|(?<=\s)!=|:=|==?|[<>,;]|\.(?=\s)(?<!\.\.))""",
-    re.VERBOSE | re.DOTALL,
+    yes="x = 2",
+    no="x + 2",
 )
 _RELATIONS = {"=": "=", "==": "=", ":=": "=", "mid": "divides"} | {
     name: name for name in ("<", ">", "<=", ">=", "!=", "approx", "equiv")
 }
-_BETWEEN_CLAUSES = re.compile(
-    r"\s*(?:or|and|if|for|so|where|when|since|because|which|thus|then|but|gives|implies|with|is|otherwise|remainder|R)\b"
+_BETWEEN_CLAUSES = opening(
+    "a word between two clauses",
+    r"\s*(?:or|and|if|for|so|where|when|since|because|which|thus|then|but|gives|implies|with|is|otherwise|remainder|R)\b",
+    yes=" so that",
+    no=" sofas",
 )
-_TEXT = re.compile(rf"(?:\\[ ,;]|\s|~)*(?P<per>/\s*)?{_WORDS}(?:\s*\^\s*(?:[23]|\{{-?[1-4]\}}))?")
-_UNIT_PRODUCT = re.compile(r"(\\mathrm\{[~A-Za-z]+\})\s*\\cdot(?=\s*\\mathrm)")  # J · s
-_TRAILING = re.compile(r"(?:\\[ ,;!]|\\q?quad|\s|(?<!\.)\.(?!\.\.))+$")
-_BOXED = re.compile(r"\s*\\boxed\s*\{(.*[=<>].*)\}[\s.,]*", re.DOTALL)
-_POINTS = re.compile(r"(?<![A-Za-z\\_{])(?:\\overline\{([A-Z] ?[A-Z])\}|([A-Z]{2,4}))(?![A-Za-z_])|\[([A-Z]{3,6})\]")
-_UNREADABLE = re.compile(
+_TEXT = anywhere(
+    "words in a formula, with any slash or power",
+    rf"(?:\\[ ,;]|\s|~)*(?P<per>/\s*)?{_WORDS}(?:\s*\^\s*(?:[23]|\{{-?[1-4]\}}))?",
+    yes=r"5 \text{ cm}^2",
+    no="5 cm",
+)
+_UNIT_PRODUCT = anywhere(
+    "a dot between two units",
+    r"(\\mathrm\{[~A-Za-z]+\})\s*\\cdot(?=\s*\\mathrm)",
+    yes=r"\mathrm{J}\cdot\mathrm{s}",
+    no=r"\mathrm{J}\cdot 2",
+)
+_TRAILING = anywhere(
+    "space or a full stop after a side", r"(?:\\[ ,;!]|\\q?quad|\s|(?<!\.)\.(?!\.\.))+$", yes="2.", no="2..."
+)
+_BOXED = whole(
+    "a relation in a box", r"(?s)\s*\\boxed\s*\{(.*[=<>].*)\}[\s.,]*", yes=r"\boxed{x = 2}.", no=r"\boxed{2}"
+)
+_POINTS = anywhere(
+    "a segment or a figure named by its points",
+    r"(?<![A-Za-z\\_{])(?:\\overline\{([A-Z] ?[A-Z])\}|([A-Z]{2,4}))(?![A-Za-z_])|\[([A-Z]{3,6})\]",
+    yes="AB + 2",
+    no="A + B",
+)
+_UNREADABLE = anywhere(
+    "notation that would be misread as plain algebra",
     r"\\(?:vec|mathbf|overrightarrow|bold|underbrace|overbrace|[lc]?dots|[lr]?Vert|\|)|\.\.\.|\d:\d\d"
     r"|(?<![A-Za-z\\])e\([a-z\d]+\)|^\\pi\(\d+\)$"  # a constant's letter as a function
     r"|\d +(?:[kcm]m|[km]g)\b"  # a unit, not two variables
     r"|(?<!\^)(?<!\^\{)\\circ"  # an operation, not degrees
     r"|(?<![A-Za-z\\])[fgh]\^(?:\{[^{}]*\}|\d)\s*(?:\\left)?\("  # an inverse or an iterate, not a power
-    r"|\\(?:sin|cos|tan)\s*\\?[a-z]+ +[a-z]\b"  # nothing shows where the argument ends
+    r"|\\(?:sin|cos|tan)\s*\\?[a-z]+ +[a-z]\b",
+    yes="f^{-1}(2)",
+    no="x^{-1}(2)",
 )
-_THOUSANDS = re.compile(r"(?<![\d,.])[1-9]\d{0,2}(?:,\d{3})+(?!\d)")
+_THOUSANDS = anywhere(
+    "a number with commas between thousands", r"(?<![\d,.])[1-9]\d{0,2}(?:,\d{3})+(?!\d)", yes="1,200", no="1,20"
+)
 _SCRIPT = r"\s*(\{(?:[^{}]|\{[^{}]*\})*\}|\\[a-z]+|\w)\s*"
-_BETWEEN_LIMITS = re.compile(
+_BETWEEN_LIMITS = anywhere(
+    "an antiderivative between limits",
     r"(?:(?:\\left|\\[bB]igg?l?)?\[(?P<body>[^\[\]]+?)(?:\\right|\\[bB]igg?r?)?\]"
-    rf"|^(?:\\left\.)?(?P<barred>[^|]+?)(?:\\right|\\[bB]igg?r?)?\|)\s*_{_SCRIPT}\^{_SCRIPT}"
+    rf"|^(?:\\left\.)?(?P<barred>[^|]+?)(?:\\right|\\[bB]igg?r?)?\|)\s*_{_SCRIPT}\^{_SCRIPT}",
+    yes="[x^2]_0^1",
+    no="[x^2]",
 )
+_UPRIGHT_NAMES = (FUNCTION_WORDS - {"min", "sec"}) | {"mod", "d", "e", "i"}
 _LONG_NAMES = {*GREEK.values(), "infty", "ell"}
 _NOT_SCALAR = (Bracketed, Listing, Matrix, Quantity, Ratio, Relation, SetBuilder, SetOperation)
 
@@ -85,7 +122,7 @@ class Notation:
     def of(cls, problem: str, everything: str) -> "Notation":
         defined = re.findall(r"(?<![A-Za-z\\])([a-zA-Z])\([a-z](?:, ?[a-z])*\)(?: ?=|\$| ?\\\))", everything)
         defined += re.findall(r"(?:[($\[]|[a-z,:] ) ?([a-zA-Z])\(\d+\) ?=", everything)
-        return cls(frozenset((*defined, "f")), bool(wording.GEOMETRY.search(problem)))
+        return cls(frozenset((*defined, "f")), bool(wording.GEOMETRY.find(problem)))
 
 
 @dataclass(eq=False)
@@ -136,20 +173,8 @@ def chains_of(text: str, step: int, notation: Notation) -> Iterator[Chain]:
 
 
 def _cut(formula: Formula, step: int, notation: Notation) -> Iterator[Chain]:
-    text = _LAYOUT.sub(" ", normalise(formula.text))
-    text = text if "matrix}" in text else re.sub(r"(?<!\\)&", " ", text)
-    if boxed := _BOXED.fullmatch(text):
-        text = boxed[1]
-    chain, start, depth, in_modulus = Chain(formula, step), 0, 0, False
-    for mark in [*_MARK.finditer(text), None]:
-        role, name = _role(mark, text, start) if mark else ("joiner", "")
-        outside, depth = depth == 0 or not mark, max(depth + (role == "open") - (role == "close"), 0)
-        if role == "modulus" and mark:
-            depth += "(" in mark[0]
-        if not outside or role not in ("relation", "joiner", "modulus"):
-            continue
-        piece = _trimmed(text[start : mark.start() if mark else None])
-        start = mark.end() if mark else len(text)
+    text, chain, in_modulus = _without_layout(formula.text), Chain(formula, step), False
+    for piece, role, name, end in _pieces(text):
         if in_modulus:
             chain.modulus = read_side(piece if "(" in piece else piece.rstrip(") "), notation)
         elif piece or role != "joiner" or chain.sides:
@@ -158,34 +183,59 @@ def _cut(formula: Formula, step: int, notation: Notation) -> Iterator[Chain]:
         if role == "relation":
             chain.relations.append(name)
         elif role == "joiner" and chain.sides:
-            chain.rest = f"{name} {text[start : start + 200]}"
+            chain.rest = f"{name} {text[end : end + 200]}"
             yield chain
             chain = Chain(formula, step, name)
         elif role == "joiner":
             chain.joiner = f"{chain.joiner} {name}".strip()
 
 
+def _without_layout(text: str) -> str:
+    text = _LAYOUT.replace(normalise(text), " ")
+    if "matrix}" not in text:
+        text = re.sub(r"(?<!\\)&", " ", text)
+    boxed = _BOXED.find(text)
+    return boxed[1] if boxed else text
+
+
+def _pieces(text: str) -> Iterator[tuple[str, str, str, int]]:
+    """Each piece of the formula, with the role, name and end of the mark that closes it."""
+    start = depth = 0
+    for mark in _MARK.find_all(text):
+        role, name = _role(mark, text, start)
+        if depth == 0 and role in ("relation", "joiner", "modulus"):
+            yield _trimmed(text[start : mark.start()]), role, name, mark.end()
+            start = mark.end()
+        opens = role == "open" or (role == "modulus" and "(" in mark[0])
+        depth = max(depth + opens - (role == "close"), 0)
+    yield _trimmed(text[start:]), "joiner", "", len(text)
+
+
 def _role(mark: re.Match[str], text: str, start: int) -> tuple[str, str]:
-    group = mark.lastgroup
-    if group == "words":
-        is_remark = mark["words"].lstrip().startswith("(") and not re.search(
-            r"[=+]", text[mark.end() : mark.end() + 80]
-        )
-        return ("joiner", mark["words"]) if is_remark or _BETWEEN_CLAUSES.match(mark["words"]) else ("", "")
+    group, after = mark.lastgroup, text[mark.end() : mark.end() + 80]
     if group == "negated":
         return "relation", "!=" if "=" in mark[0] else "not equiv" if "equiv" in mark[0] else "not divides"
-    if group == "row":
-        goes_on = re.match(r"(?:\s|\\q?quad)*(?:[-+=<>]|\\(?:times|cdot|approx|equiv|[lg]e))", text[mark.end() :])
-        return ("", "") if goes_on else ("joiner", "\n")
-    if group == "command":
-        if mark["command"] in ("quad", "qquad"):
-            is_inside = re.match(r"\s*(?:[-+=]|\\pmod|\\mod)", text[mark.end() :])
-            return ("", "") if is_inside or not text[start : mark.start()].strip() else ("joiner", ",")
+    if group in ("words", "row") or mark["command"] in ("quad", "qquad"):
+        joiner = _as_joiner(mark, text[start : mark.start()], after)
+        return ("", "") if joiner is None else ("joiner", joiner)
+    return _sign_role(mark) if group in ("command", "sign") else (str(group), "")
+
+
+def _as_joiner(mark: re.Match[str], before: str, after: str) -> str | None:
+    """Words, a line break or a wide space part two chains, unless the formula goes on across them."""
+    if mark["words"] is not None:
+        is_remark = mark["words"].lstrip().startswith("(") and not re.search(r"[=+]", after)
+        return mark["words"] if is_remark or _BETWEEN_CLAUSES.find(mark["words"]) else None
+    if mark["row"]:
+        return None if re.match(r"(?:\s|\\q?quad)*(?:[-+=<>]|\\(?:times|cdot|approx|equiv|[lg]e))", after) else "\n"
+    return None if re.match(r"\s*(?:[-+=]|\\pmod|\\mod)", after) or not before.strip() else ","
+
+
+def _sign_role(mark: re.Match[str]) -> tuple[str, str]:
+    if mark["command"]:
         name = "sim" if mark["command"] == "sim" else COMMAND_KINDS.get(mark["command"], "")
-    elif group == "sign":
-        name = "implies" if mark[0].endswith("=>") else mark[0]
     else:
-        return str(group), ""
+        name = "implies" if mark[0].endswith("=>") else mark[0]
     if name in _RELATIONS:
         return "relation", _RELATIONS[name]
     return ("joiner", name) if name in ("implies", "to", ",", ";", ".") else ("", "")
@@ -194,50 +244,64 @@ def _role(mark: re.Match[str], text: str, start: int) -> tuple[str, str]:
 def _trimmed(text: str) -> str:
     if len(text) > 2 * _LONGEST_SIDE:
         return text
-    return re.sub(r"^(?:\\q?quad|\\[ ,;]|\s)+", "", _TRAILING.sub("", text.rstrip().removesuffix("\\\\")))
+    return re.sub(r"^(?:\\q?quad|\\[ ,;]|\s)+", "", _TRAILING.replace(text.rstrip().removesuffix("\\\\"), ""))
 
 
 def read_side(text: str, notation: Notation) -> Side:
-    units: list[str] = []
-    is_named = False
-
-    def without_unit(found: re.Match[str]) -> str:
-        nonlocal is_named
-        said, before = found["words"].strip(" ~"), found.string[: found.start()].rstrip()
-        if said in FUNCTION_WORDS - {"min", "sec"} or said in ("mod", "d", "e", "i"):
-            return found[0]
-        if re.search(r"_\{?$", before):
-            return found[0]
-        if len(said) == 1 and said not in UNIT_LETTERS and said.isalpha():
-            return f" {found['per'] or ''}{found[0].partition('{')[2].replace('}', '', 1)} "  # an upright variable
-        if re.search(r"(?:[\d)}%!]|\\pi|\\circ)$", before) and not re.search(r"\d|/$", said) and before[-2:] != "}{":
-            units.append("/" * bool(found["per"]) + said)
-        else:
-            is_named = True
-        return " "
-
-    bare = _TEXT.sub(without_unit, _UNIT_PRODUCT.sub(r"\1", text)) if len(text) <= _LONGEST_SIDE else ""
-    if is_named or not bare.strip() or _UNREADABLE.search(bare):
+    bare, units = _without_units(text) if len(text) <= _LONGEST_SIDE else ("", [])
+    tree = _tree(bare, notation) if bare.strip() and not _UNREADABLE.find(bare) else None
+    if tree is None or any(map(_is_own_sign, symbols(tree))):
         return Side(text)
-    if notation.has_points:
-        bare = _POINTS.sub(_as_one_name, re.sub(r"(?:m\s*)?\\angle\s*([A-Z]+|\d)", r" w_{\1}", bare))
-    if re.search(r"[-+*/]|\\(?:times|cdot)", bare):
-        bare = _THOUSANDS.sub(lambda found: found[0].replace(",", ""), bare)
-    try:
-        tree = _parsed(bare if "matrix}" in bare else bare.replace("\\\\", " "), Options(functions=notation.functions))
-    except ParseError:
-        return Side(text)
-    tree = with_determinants(tree) if "matrix}" in bare else tree
-    if any(len(name) > 2 and name.isalpha() and name not in _LONG_NAMES for name in symbols(tree)):
-        return Side(text)  # a sign of the problem's own, such as \star
     if is_array(tree):
         return Side(text, array=tree)
     return Side(text, None if any(isinstance(node, _NOT_SCALAR) for node in walk(tree)) else tree, tuple(units))
 
 
+def _is_own_sign(name: str) -> bool:
+    """A sign that the problem defines, such as \\star, is parsed as a variable."""
+    return len(name) > 2 and name.isalpha() and name not in _LONG_NAMES
+
+
+def _without_units(text: str) -> tuple[str, list[str]]:
+    """The side without the words after its values, and those words. A side that names something in words is empty."""
+    units: list[str] = []
+    names: list[str] = []
+
+    def without_unit(found: re.Match[str]) -> str:
+        said, before, per = found["words"].strip(" ~"), found.string[: found.start()].rstrip(), found["per"] or ""
+        if said in _UPRIGHT_NAMES or re.search(r"_\{?$", before):
+            return found[0]
+        if len(said) == 1 and said not in UNIT_LETTERS and said.isalpha():
+            return f" {per}{found[0].partition('{')[2].replace('}', '', 1)} "  # an upright variable
+        (units if _is_unit_after(before, said) else names).append("/" * bool(per) + said)
+        return " "
+
+    bare = _TEXT.replace(_UNIT_PRODUCT.replace(text, r"\1"), without_unit)
+    return ("", []) if names else (bare, units)
+
+
+def _is_unit_after(before: str, said: str) -> bool:
+    follows_value = re.search(r"(?:[\d)}%!]|\\pi|\\circ)$", before) and not before.endswith("}{")
+    return bool(follows_value) and not re.search(r"\d|/$", said)
+
+
+def _tree(text: str, notation: Notation) -> Node | None:
+    if notation.has_points:
+        text = _POINTS.replace(re.sub(r"(?:m\s*)?\\angle\s*([A-Z]+|\d)", r" w_{\1}", text), _as_one_name)
+    if re.search(r"[-+*/]|\\(?:times|cdot)", text):
+        text = _THOUSANDS.replace(text, lambda found: found[0].replace(",", ""))
+    options = Options(functions=notation.functions)
+    try:
+        if "matrix}" in text:
+            return with_determinants(_parsed(text, options))
+        return _parsed(text.replace("\\\\", " "), options)
+    except ParseError:
+        return None
+
+
 def _parsed(text: str, options: Options) -> Node:
     """Also reads an antiderivative between limits, as in [x^2]_0^1."""
-    found = _BETWEEN_LIMITS.search(text)
+    found = _BETWEEN_LIMITS.find(text)
     if not found:
         return parse(text, options)
     body, lower, upper = (parse(part, options) for part in (found["body"] or found["barred"], *found.groups()[2:]))

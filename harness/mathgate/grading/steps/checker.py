@@ -36,9 +36,7 @@ def check_steps(problem: str, steps: str | Sequence[str]) -> StepReport:
     """
     if not isinstance(problem, str | None):
         raise MathgateError(f"The problem must be text, not {type(problem).__name__}.")
-    if not isinstance(steps, str) and not (isinstance(steps, Sequence) and all(isinstance(one, str) for one in steps)):
-        raise MathgateError(f"The steps must be one text or a list of texts, not {clip(repr(steps))}.")
-    texts = split_steps(steps) if isinstance(steps, str) else list(steps)
+    texts = _as_steps(steps)
     read, room = [], _MOST_CHARACTERS
     for text in texts:
         if (room := room - len(text) - 10) < 0:
@@ -48,6 +46,14 @@ def check_steps(problem: str, steps: str | Sequence[str]) -> StepReport:
     reason = f"Only the first {_MOST_CHARACTERS:,} characters of a solution are checked."
     claims += [Claim(step, clip(texts[step]), "unchecked", reason) for step in range(len(read), len(texts))]
     return StepReport(texts, sorted(claims, key=lambda claim: claim.step))
+
+
+def _as_steps(steps: str | Sequence[str]) -> list[str]:
+    if isinstance(steps, str):
+        return split_steps(steps)
+    if not isinstance(steps, Sequence) or not all(isinstance(one, str) for one in steps):
+        raise MathgateError(f"The steps must be one text or a list of texts, not {clip(repr(steps))}.")
+    return list(steps)
 
 
 class _Walk:
@@ -81,32 +87,37 @@ class _Walk:
         return chain
 
     def visit(self, chain: Chain) -> None:
-        if not chain.relations and chain.formula.style != "displayed" and len(chain.sides[0].text) < 6:
-            previous = self.previous
-            if not (previous and not previous.relations and previous.formula.end > chain.formula.start - 30):
-                return
+        if self.is_passing_mention(chain):
+            return
         previous, lead, tail = self.previous, self.passage.between(self.previous, chain), self.passage.after(chain)
-        if chain.formula.style != "note":
+        is_note = chain.formula.style == "note"
+        if not is_note:
             self.previous = chain
-        joined = continued(chain, previous, lead) if not re.match(r"\W*or\b", tail) else chain
-        place = Place(joined, 0, lead, self.passage.sentence(chain), tail, joined is not chain)
-        findings = [
-            self.bounded(partial(self.links.check, replace(place, index=n))) for n in range(len(joined.relations))
-        ]
-        if chain.relations and chain.formula.style != "note":
-            is_condition = CONDITION in findings
-            finding = self.bounded(partial(self.deductions.follow, chain, lead, is_condition))
-            # A slip later in the chain is not counted twice.
-            is_echo = finding and finding.status == "invalid" and any(one.status == "invalid" for one in findings)
-            if finding and is_condition and not is_echo:
-                findings[findings.index(CONDITION)] = finding
-        for left, relation, right, finding in zip(
-            joined.sides, joined.relations, joined.sides[1:], findings, strict=False
-        ):
-            modulus = f" (mod {joined.modulus.text})" if joined.modulus else ""
-            self.record(
-                chain.step, f"{left.text} {_SHOWN.get(relation, relation)} {right.text}{modulus}", finding, lead, tail
-            )
+        joined = chain if re.match(r"\W*or\b", tail) else continued(chain, previous, lead)
+        first = Place(joined, 0, lead, self.passage.sentence(chain), tail, joined is not chain)
+        places = [replace(first, index=index) for index in range(len(joined.relations))]
+        findings = [self.bounded(partial(self.links.check, place)) for place in places]
+        if chain.relations and not is_note:
+            self.deduce(chain, lead, findings)
+        for place, finding in zip(places, findings, strict=True):
+            self.record(chain.step, _shown(place), finding, lead, tail)
+
+    def is_passing_mention(self, chain: Chain) -> bool:
+        """A short expression in a sentence, which must not come between a line and the one that goes on from it."""
+        if chain.relations or chain.formula.style == "displayed" or len(chain.sides[0].text) >= 6:
+            return False
+        previous = self.previous
+        return not previous or bool(previous.relations) or previous.formula.end <= chain.formula.start - 30
+
+    def deduce(self, chain: Chain, lead: str, findings: list[Finding]) -> None:
+        """The chain's first condition is checked against the statements before it."""
+        is_condition = CONDITION in findings
+        finding = self.bounded(partial(self.deductions.follow, chain, lead, is_condition))
+        if not finding or not is_condition:
+            return
+        # A slip later in the chain is not counted twice.
+        if finding.status != "invalid" or all(one.status != "invalid" for one in findings):
+            findings[findings.index(CONDITION)] = finding
 
     def bounded(self, check: Callable[[Work], F]) -> F:
         allowed = min(self.work_left, _CLAIM_WORK)
@@ -123,8 +134,14 @@ class _Walk:
 
     def record(self, step: int, text: str, finding: Finding, lead: str, tail: str) -> None:
         if finding.status == "invalid":
-            if tail.startswith("?") or wording.REJECTED.search(wording.opening(tail)):
+            if tail.startswith("?") or wording.REJECTED.find(wording.rest_and_next(tail)):
                 finding = unchecked("It is false, and the solution goes on to reject it.")
-            elif wording.TRIED.search(lead[-60:]):
+            elif wording.TRIED.find(lead[-60:]):
                 finding = unchecked("It is false, but may only be put to the test.")
         self.claims.append(Claim(step, clip(re.sub(r"\\text\{ ([^{}]*)\}", r" \1", text), 300), *finding))
+
+
+def _shown(place: Place) -> str:
+    left, right = place.chain.sides[place.index : place.index + 2]
+    modulus = f" (mod {place.chain.modulus.text})" if place.chain.modulus else ""
+    return f"{left.text} {_SHOWN.get(place.relation, place.relation)} {right.text}{modulus}"

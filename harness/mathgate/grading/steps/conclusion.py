@@ -10,12 +10,33 @@ from mathgate.grading.steps.claims import Claim, Finding, invalid, unchecked, va
 from mathgate.grading.steps.doubts import Setting
 from mathgate.grading.steps.knowledge import Knowledge
 from mathgate.grading.steps.values import NO_VALUE, unknowns
+from mathgate.grading.text.rules import anywhere, whole
 from mathgate.maths.values.exact import Work
 
-_ASKED = re.compile(r"(?:[Ff]ind|[Ww]hat is|[Cc]ompute|[Dd]etermine|[Ss]olve for)(?: the value of)? +([a-zA-Z]) *[.?:]")
-_TO_SOLVE = re.compile(r"\s*Solve\b[^A-Za-z]*(?:[a-z][^A-Za-z]+)+")
-_ANNOUNCED = re.compile(r"(?:\W|so|thus|hence|therefore|the|final|answer|result|is|boxed|step \d+)*", re.IGNORECASE)
-_BARE_TASK = re.compile(r"\s*(?:Compute|Calculate|Evaluate|Simplify|What is)\b[^A-Za-z]*(?:\\[a-z]+[^A-Za-z]*)*")
+_ASKED = anywhere(
+    "a request for one letter",
+    r"(?:[Ff]ind|[Ww]hat is|[Cc]ompute|[Dd]etermine|[Ss]olve for)(?: the value of)? +([a-zA-Z]) *[.?:]",
+    yes="Find the value of x.",
+    no="Find x + y.",
+)
+_TO_SOLVE = whole(
+    "a problem that is only an equation",
+    r"\s*Solve\b[^A-Za-z]*(?:[a-z][^A-Za-z]+)+",
+    yes="Solve 2x = 4.",
+    no="Solve 2x = 4 and double it.",
+)
+_ANNOUNCED = whole(
+    "words that only lead up to the box",
+    r"(?i)(?:\W|so|thus|hence|therefore|the|final|answer|result|is|boxed|step \d+)*",
+    yes="So the answer is",
+    no="So twice that is",
+)
+_BARE_TASK = whole(
+    "a problem that is only a calculation",
+    r"\s*(?:Compute|Calculate|Evaluate|Simplify|What is)\b[^A-Za-z]*(?:\\[a-z]+[^A-Za-z]*)*",
+    yes="Compute 2 + 3.",
+    no="Compute 2 + 3 and halve it.",
+)
 
 
 def boxed_answer(problem: str, steps: list[str], knowledge: Knowledge, notation: Notation) -> Claim | None:
@@ -50,11 +71,11 @@ def _against_steps(
     if finding.status == "valid":
         return valid("It is the value that the last calculation gave.")
     asked = set(
-        _ASKED.findall(question) or (re.findall("[a-z]", question[6:]) if _TO_SOLVE.fullmatch(question) else ())
+        _ASKED.compiled.findall(question) or (re.findall("[a-z]", question[6:]) if _TO_SOLVE.find(question) else ())
     )
     is_asked = asked == {chain.sides[0].key} and len(knowledge.values.get(chain.sides[0].key, ())) == 1
-    is_announced = len(rest := text[chain.formula.end :]) < 80 and _ANNOUNCED.fullmatch(rest)
-    if finding.status == "invalid" and is_announced and (is_asked or _BARE_TASK.fullmatch(question)):
+    is_announced = len(rest := text[chain.formula.end :]) < 80 and _ANNOUNCED.find(rest)
+    if finding.status == "invalid" and is_announced and (is_asked or _BARE_TASK.find(question)):
         witness = finding.reason.replace("The left side is", "The last calculation gave")
         return invalid(witness.replace("the right side is", "the box holds"))
     return None

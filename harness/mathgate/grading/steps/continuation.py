@@ -30,7 +30,7 @@ def _is_next(lead: str) -> bool:
 
 
 def _says_same(lead: str) -> bool:
-    return len(lead) < 100 and bool(wording.SAME_VALUE.fullmatch(lead))
+    return len(lead) < 100 and bool(wording.SAME_VALUE.find(lead))
 
 
 def _goes_on(chain: Chain, previous: Chain, lead: str) -> bool:
@@ -38,13 +38,13 @@ def _goes_on(chain: Chain, previous: Chain, lead: str) -> bool:
     if previous.modulus and not chain.modulus:
         return False
     is_open = previous.formula.style == "displayed" and not (previous.relations and previous.sides[0].text)
-    return _is_next(lead) or _says_same(lead) or (is_open and len(lead) < 150 and bool(wording.REWRITTEN.search(lead)))
+    return _is_next(lead) or _says_same(lead) or (is_open and len(lead) < 150 and bool(wording.REWRITTEN.find(lead)))
 
 
 def _is_same_expression(chain: Chain, previous: Chain, last: Node, lead: str) -> bool:
     """For "A, which simplifies to B"."""
     first = chain.sides[0].tree
-    if not (first and _says_same(lead) and wording.RESULT.search(lead)) or unknowns(first) != unknowns(last):
+    if not (first and _says_same(lead) and wording.RESULT.find(lead)) or unknowns(first) != unknowns(last):
         return False
     if chain.relations and (unknowns(first) or literal(first) or chain.formula.style != "displayed"):
         return False
@@ -63,6 +63,6 @@ def _is_same_name(chain: Chain, previous: Chain, last: Node, lead: str) -> bool:
     if value is None or (unknowns(last) and name.tree and not isinstance(name.tree, Symbol | Apply)):
         return False
     if unknowns(value) != unknowns(last):
-        return not unknowns(value) and len(lead) < 80 and bool(wording.COMBINED.search(lead))
+        return not unknowns(value) and len(lead) < 80 and bool(wording.COMBINED.find(lead))
     # A value that is no simpler is the next root or the next case.
     return _says_same(lead) or (_is_next(lead) and (bool(unknowns(value)) or size(value) < size(last)))

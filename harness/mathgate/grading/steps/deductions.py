@@ -3,28 +3,36 @@
 import math
 import re
 from fractions import Fraction
+from itertools import product
 
 from mathgate.errors import clip
 from mathgate.grading.steps import wording
 from mathgate.grading.steps.chains import Chain, Side
 from mathgate.grading.steps.claims import Finding, unchecked
-from mathgate.grading.steps.consequences import Link, consequence
+from mathgate.grading.steps.consequences import consequence
 from mathgate.grading.steps.doubts import conversions
 from mathgate.grading.steps.integers import congruence_follows
-from mathgate.grading.steps.knowledge import Knowledge, Statement, opaque
+from mathgate.grading.steps.knowledge import Knowledge, Link, Statement, opaque
 from mathgate.grading.steps.passage import Passage
 from mathgate.grading.steps.points import Equation
 from mathgate.grading.steps.values import NO_VALUE, literal, mantissa, signs, unknowns
+from mathgate.grading.text.rules import anywhere, opening, whole
 from mathgate.maths.tree import Call, Symbol, integer, substitute, symbols, walk
 from mathgate.maths.values.exact import Work
 
 _MOST_OPTIONS = 4
-_OTHER_VALUE = re.compile(r",?\s*or\s+-?[\d\\][^=<>]{0,20}?(?:[,.]|$)")  # x = 0 or 1
-_OTHER_EQUATION = re.compile(r"\s*(?:,|and)[^=]{1,30}=")
-_SOLVE_FOR = re.compile(r"\bsolv\w+ for\b[^.]*$", re.IGNORECASE)
-_SUMMED = re.compile("add|subtract", re.IGNORECASE)
-_DRAWN_IN = re.compile("substitut|plug|equations", re.IGNORECASE)
-_LIST_SEPARATOR = re.compile(r"\s*[,;]?\s*and\s*|\s*[,;]\s*")
+_OTHER_VALUE = opening(
+    "another value for the same name", r",?\s*or\s+-?[\d\\][^=<>]{0,20}?(?:[,.]|$)", yes="or 1.", no="or y = 1."
+)
+_OTHER_EQUATION = opening("another equation beside it", r"\s*(?:,|and)[^=]{1,30}=", yes="and y = 2", no="so y = 2")
+_SOLVE_FOR = anywhere(
+    "words that set out to solve", r"(?i)\bsolv\w+ for\b[^.]*$", yes="Solving for x:", no="Solving it. Next,"
+)
+_SUMMED = anywhere("a word of adding", "(?i)add|subtract", yes="Adding the equations", no="The equations")
+_DRAWN_IN = anywhere(
+    "a word that brings in another equation", "(?i)substitut|plug|equations", yes="Substituting", no="Expanding"
+)
+_LIST_SEPARATOR = whole("what parts the items of a list", r"\s*[,;]?\s*and\s*|\s*[,;]\s*", yes=", and", no=", so")
 
 
 class Deductions:
@@ -41,32 +49,44 @@ class Deductions:
     def follow(self, chain: Chain, lead: str, is_condition: bool, work: Work) -> Finding | None:
         """Checks what a chain says about its variables against the statements before it, and adds it to them."""
         earlier, stated, tail = list(self.knowledge.statements), self.stated, self.passage.after(chain)
-        statement = self.learn(chain) if is_condition and not _OTHER_VALUE.match(tail) else None
+        statement = self.learn(chain) if is_condition and not _OTHER_VALUE.find(tail) else None
         self.stated = chain if statement or (chain.modulus and is_condition) else None
         if self.stated is None:
             return None
         lead = self.passage.between(stated, chain) if stated else lead
         if stated and re.fullmatch(r"[\s,]*or[\s,]*", lead):
-            return self.alternative(statement, earlier, work) if statement and earlier else None
+            return self.alternative(statement, earlier, work)
         self.link = self.linked(lead, self.passage.sentence(chain), stated is not None)
         if statement is None:
-            is_drawn = self.link in ("rewritten", "follows", "next line")
-            return congruence_follows(stated, chain, work) if stated and is_drawn else None
-        self.is_under_way = self.link in ("rewritten", "combined", "next line") or bool(_SOLVE_FOR.search(lead))
+            return self.congruence(stated, chain, work)
+        return self.excused(self.drawn(statement, earlier, lead, tail, work), statement, stated, chain)
+
+    def congruence(self, stated: Chain | None, chain: Chain, work: Work) -> Finding | None:
+        is_drawn = self.link in ("rewritten", "follows", "next line")
+        return congruence_follows(stated, chain, work) if stated and is_drawn else None
+
+    def drawn(self, statement: Statement, earlier: list[Statement], lead: str, tail: str, work: Work) -> Finding:
+        self.is_under_way = self.link in ("rewritten", "combined", "next line") or bool(_SOLVE_FOR.find(lead))
         if unit := re.match("[A-Za-z]{3,}", tail):  # it may stand after the formula
             statement.conversions |= conversions({unit[0]}, from_base=True)
         finding = consequence(statement, earlier, self.link, work)
         self.is_under_way |= finding.status == "valid"
-        units = [one.sides[-1].measures for one in (stated, chain) if one]
-        if finding.status == "invalid" and all(units) and units[0] != units[-1]:
+        return finding
+
+    def excused(self, finding: Finding, statement: Statement, stated: Chain | None, chain: Chain) -> Finding:
+        if finding.status != "invalid":
+            return finding
+        old, new = (stated or chain).sides[-1].measures, chain.sides[-1].measures
+        if old and new and old != new:
             return unchecked("It may give the same quantity in another unit.")
-        is_one_of_several = len(statement.names) > 1 and _OTHER_EQUATION.match(tail)
-        if finding.status == "invalid" and is_one_of_several and self.link != "combined":
+        if len(statement.names) > 1 and self.link != "combined" and _OTHER_EQUATION.find(self.passage.after(chain)):
             return unchecked("It is one of several conclusions, which may rest on more than algebra.")
         return finding
 
-    def alternative(self, statement: Statement, earlier: list[Statement], work: Work) -> Finding | None:
+    def alternative(self, statement: Statement | None, earlier: list[Statement], work: Work) -> Finding | None:
         """Joins a statement to the one before its "or". A second root is held to the same equation as the first."""
+        if statement is None or not earlier:
+            return None
         last = earlier[-1]
         if last.relation != statement.relation or last.names != statement.names:
             return None
@@ -78,42 +98,71 @@ class Deductions:
         if re.fullmatch(r"[\s,]*(?:implies|therefore)[\s,]*", lead):
             return "rewritten" if is_adjacent else "none"
         if not lead.strip(" \n.,"):
-            if self.is_list or not is_adjacent or (_LIST_SEPARATOR.fullmatch(lead) and self.link == "none"):
-                return "none"
-            return "next line" if self.is_under_way else "beside"
-        self.is_list = bool(wording.LISTED.search(wording.closing(lead))) and not _SUMMED.search(lead)
-        is_rewritten = is_adjacent and wording.REWRITTEN.search(lead) and not _DRAWN_IN.search(lead + sentence)
-        if wording.COMBINED.search(f"{lead} {sentence}") and not is_rewritten and not _LIST_SEPARATOR.fullmatch(lead):
-            return "combined" if wording.CONCLUDED.search(lead) else "none"
-        if wording.FRESH.search(lead) or not is_adjacent:
+            return self.without_words(lead) if is_adjacent else "none"
+        self.is_list = bool(wording.LISTED.find(wording.closing(lead))) and not _SUMMED.find(lead)
+        if _is_combined(lead, sentence, is_adjacent):
+            return "combined" if wording.CONCLUDED.find(lead) else "none"
+        return _link_in_words(lead) if is_adjacent else "none"
+
+    def without_words(self, lead: str) -> Link:
+        if self.is_list or (_LIST_SEPARATOR.find(lead) and self.link == "none"):
             return "none"
-        if wording.REWRITTEN.search(lead):
-            return "rewritten"
-        is_brief = len(lead) < 80 and not _LIST_SEPARATOR.fullmatch(lead)
-        return "follows" if is_brief and wording.FOLLOWS.fullmatch(lead) else "none"
+        return "next line" if self.is_under_way else "beside"
 
     def learn(self, chain: Chain, is_given: bool = False) -> Statement | None:
-        kinds = set(chain.relations) - {"approx"} or {"="}
-        sides = [side for side in chain.sides if side.tree]
-        # What comes after a value with a unit may be the same in another unit.
-        sides = sides[: next((n + 1 for n, side in enumerate(sides) if n and _is_measurement(side)), None)]
-        if len(sides) < 2 or chain.modulus or len(kinds) > 1 or (kinds != {"="} and len(chain.sides) > 2):
+        relation, sides = _one_relation(chain), _comparable_sides(chain)
+        if relation is None or len(sides) < 2:
             return None
-        left, right = sides[0], sides[-1]
-        assert left.tree and right.tree
-        if kinds == {"="}:
-            self.knowledge.assign(left.tree, right.tree)
-            self.knowledge.assign(right.tree, left.tree)
-            self.knowledge.measured |= unknowns(left.tree) if right.measures else set()
-            self.knowledge.define(left.tree, right.tree, is_given)
+        left, *middle, right = sides
+        if relation == "=":
+            self.note_equality(left, right, is_given)
         statement = None
-        for side in [*sides[1:-1], left]:
-            statement = _statement(side, min(kinds), right, is_given)
+        for side in [*middle, left]:
+            statement = _statement(side, relation, right, is_given)
             if statement:
                 statement.is_rough = "approx" in chain.relations
-            if statement and (side is left or unknowns(side.tree or right.tree) != unknowns(right.tree)):
-                self.knowledge.statements.append(statement)
+                if side is left or _unknowns(side) != _unknowns(right):
+                    self.knowledge.statements.append(statement)
         return statement
+
+    def note_equality(self, left: Side, right: Side, is_given: bool) -> None:
+        assert left.tree and right.tree
+        self.knowledge.assign(left.tree, right.tree)
+        self.knowledge.assign(right.tree, left.tree)
+        if right.measures:
+            self.knowledge.measured |= unknowns(left.tree)
+        self.knowledge.define(left.tree, right.tree, is_given)
+
+
+def _is_combined(lead: str, sentence: str, is_adjacent: bool) -> bool:
+    is_rewritten = is_adjacent and wording.REWRITTEN.find(lead) and not _DRAWN_IN.find(lead + sentence)
+    return bool(wording.COMBINED.find(f"{lead} {sentence}")) and not is_rewritten and not _LIST_SEPARATOR.find(lead)
+
+
+def _link_in_words(lead: str) -> Link:
+    if wording.FRESH.find(lead):
+        return "none"
+    if wording.REWRITTEN.find(lead):
+        return "rewritten"
+    return "follows" if len(lead) < 80 and not _LIST_SEPARATOR.find(lead) and wording.FOLLOWS.find(lead) else "none"
+
+
+def _one_relation(chain: Chain) -> str | None:
+    """What a chain says of its ends, if it is all equalities or is one inequality."""
+    kinds = set(chain.relations) - {"approx"} or {"="}
+    if chain.modulus or len(kinds) > 1 or (kinds != {"="} and len(chain.sides) > 2):
+        return None
+    return min(kinds)
+
+
+def _comparable_sides(chain: Chain) -> list[Side]:
+    """What comes after a value with a unit may be the same in another unit, and is left out."""
+    sides = [side for side in chain.sides if side.tree]
+    return sides[: next((n + 1 for n, side in enumerate(sides) if n and _is_measurement(side)), None)]
+
+
+def _unknowns(side: Side) -> frozenset[str]:
+    return unknowns(side.tree) if side.tree else frozenset()
 
 
 def _is_measurement(side: Side) -> bool:
@@ -125,9 +174,9 @@ def _statement(left: Side, relation: str, right: Side, is_given: bool) -> Statem
     text = clip(f"{left.text} {relation} {right.text}", 120)
     try:
         a, b = opaque(left.tree), opaque(right.tree)
-        if not any(isinstance(node, Call) for side in (a, b) for node in walk(side)):
+        if not any(isinstance(node, Call) for node in (*walk(a), *walk(b))):
             a, b = (substitute(side, {"°": integer(1)}) for side in (a, b))  # the sign comes and goes freely
-        options = [Equation(x, y, text) for x in signs(a) for y in signs(b)]
+        options = [Equation(x, y, text) for x, y in product(signs(a), signs(b))]
     except NO_VALUE:
         return None
     factors = conversions(right.unit_words, from_base=True)

@@ -2,9 +2,10 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 from mathgate.grading.steps import wording
 from mathgate.grading.steps.chains import Side
@@ -19,7 +20,7 @@ from mathgate.grading.steps.values import (
     value_of,
 )
 from mathgate.grading.text.units import PARTS, SCALES, lookup
-from mathgate.maths.tree import Add, Call, Div, Mul, Node, Number, Pow, Symbol, map_children, walk
+from mathgate.maths.tree import Add, Call, Div, Mul, Node, Number, Pow, map_children, symbols, walk
 from mathgate.maths.values.exact import Work
 
 _CONVERSIONS = (7, 12, 16, 24, 36, 52, 60, 100, 144, 365, 1000, 3600, 5280, 10**4, 10**6, 10**9)
@@ -41,51 +42,134 @@ class Setting:
     """Rounded values have been met, so a number may stand for one."""
 
 
-def doubts(left: Side, right: Side, x: Value, y: Value, is_rough: bool, setting: Setting) -> Iterator[str]:
-    """`x` and `y` are the values of the sides."""
-    assert left.tree and right.tree
-    work, nodes = setting.work, [*walk(left.tree)]
-    if literal(right.tree) and y.whole is not None and _may_be_rounded(x, y.whole, is_rough, setting.near):
-        yield "It may be rounded to a whole number."
-    is_measured = most_places(left.tree) and x.whole is None and not isinstance(left.tree, Add)
-    if is_measured and x.distance(y) <= last_figure(right.tree, work) / 2 > 1:
-        yield "It may be rounded to a few significant figures."
-    if is_rough and _is_estimate(right.tree, x, y):
-        yield "It may be a rough estimate."
-    moduli = {*setting.moduli, *([12] if wording.CLOCK.search(f"{right.text} {setting.near}") else [])}
-    if x.whole is not None and y.whole is not None and any((x.whole - y.whole) % one == 0 for one in moduli):
-        yield "It holds as a congruence."
-    if (
-        Symbol("°") in nodes
-        and abs(x.real) < 1000 > abs(y.real)
-        and abs(math.remainder(x.real - y.real, math.tau)) < 1e-9
-    ):
-        yield "The angles differ by whole turns."
-    is_legendre = left.key.startswith("(\\frac") and isinstance(left.tree, Div) and y.whole in (1, -1)
-    if x.whole is None and y.whole is not None and ("[" in left.text or is_legendre):
-        yield "Its brackets may stand for a function, such as the whole part."
-    if setting.has_bases and any(_holds_in_base(left.tree, right.tree, base, work) for base in range(2, 17)):
-        yield "It holds in another base."
-    starts = _beginnings(right.tree) if setting.is_continued and right.text[:1] != "(" else ()
-    if any(value_of(start, work).equals(x) for start in starts):
-        yield "The right side goes on from the left's value."
-    shares = [Symbol("%") in walk(term) for term in left.tree.terms] if isinstance(left.tree, Add) else []
-    if isinstance(left.tree, Add) and any(shares) and not all(shares) and literal(left.tree.terms[-1]):
-        yield "The percentage may be of the amount before it."
-    if literal(left.tree) and Symbol("%") not in nodes and Symbol("%") in walk(right.tree) and y.real <= 2 < x.real:
-        yield "The percentage may be a share of some whole."
-    if re.fullmatch(r"\d+[-–]\d+", left.text) and (y.real == 1 - x.real or (y.real == -x.real and len(left.text) == 9)):
-        yield "The dash may mark a range, as of pages or years."
-    if x.imaginary and Symbol("const i") not in nodes:
-        yield "A root or logarithm of a negative number has no one value."
-    yield from _unit_doubts(left, right, x, y, setting.near)
-    for a, b in ((_regrouped(left.tree), right.tree), (left.tree, _regrouped(right.tree))):
-        if (
-            re.search(r"/|÷|\\div", left.text + right.text)
-            and (a, b) != (left.tree, right.tree)
-            and value_of(a, work).distance(value_of(b, work)) <= abs(y.real) / 1000
-        ):
-            yield "It holds when its divisions are grouped in another way."
+class Mismatch(NamedTuple):
+    """Two sides with no variables whose values differ."""
+
+    left: Side
+    right: Side
+    a: Node
+    b: Node
+    """The trees of the sides."""
+    x: Value
+    y: Value
+    """Their values."""
+    is_rough: bool
+    setting: Setting
+
+
+def first_doubt(mismatch: Mismatch) -> str | None:
+    return next((doubt for doubt, applies in _DOUBTS if applies(mismatch)), None)
+
+
+def _is_rounded_to_whole(m: Mismatch) -> bool:
+    return bool(literal(m.b)) and m.y.whole is not None and _may_be_rounded(m.x, m.y.whole, m.is_rough, m.setting.near)
+
+
+def _is_rounded_to_figures(m: Mismatch) -> bool:
+    is_measured = most_places(m.a) and m.x.whole is None and not isinstance(m.a, Add)
+    return bool(is_measured) and m.x.distance(m.y) <= last_figure(m.b, m.setting.work) / 2 > 1
+
+
+def _is_congruent(m: Mismatch) -> bool:
+    if m.x.whole is None or m.y.whole is None:
+        return False
+    on_a_clock = {12} if wording.CLOCK.find(f"{m.right.text} {m.setting.near}") else set()
+    return any((m.x.whole - m.y.whole) % modulus == 0 for modulus in m.setting.moduli | on_a_clock)
+
+
+def _differs_by_turns(m: Mismatch) -> bool:
+    is_angle = "°" in symbols(m.a) and abs(m.x.real) < 1000 > abs(m.y.real)
+    return is_angle and abs(math.remainder(m.x.real - m.y.real, math.tau)) < 1e-9
+
+
+def _has_function_brackets(m: Mismatch) -> bool:
+    is_legendre = m.left.key.startswith("(\\frac") and isinstance(m.a, Div) and m.y.whole in (1, -1)
+    return m.x.whole is None and m.y.whole is not None and ("[" in m.left.text or is_legendre)
+
+
+def _holds_in_some_base(m: Mismatch) -> bool:
+    return m.setting.has_bases and any(_holds_in_base(m.a, m.b, base, m.setting.work) for base in range(2, 17))
+
+
+def _is_running_sum(m: Mismatch) -> bool:
+    if not m.setting.is_continued or m.right.text.startswith("("):
+        return False
+    return any(value_of(start, m.setting.work).equals(m.x) for start in _beginnings(m.b))
+
+
+def _adds_a_percentage(m: Mismatch) -> bool:
+    """As in 50 + 10% = 55."""
+    if not isinstance(m.a, Add) or not literal(m.a.terms[-1]):
+        return False
+    return {"%" in symbols(term) for term in m.a.terms} == {True, False}
+
+
+def _equates_a_percentage(m: Mismatch) -> bool:
+    return bool(literal(m.a)) and "%" in symbols(m.b) - symbols(m.a) and m.y.real <= 2 < m.x.real
+
+
+def _is_range(m: Mismatch) -> bool:
+    if not re.fullmatch(r"\d+[-–]\d+", m.left.text):
+        return False
+    are_years = len(m.left.text) == 9
+    return m.y.real == 1 - m.x.real or (are_years and m.y.real == -m.x.real)
+
+
+def _mixes_units(m: Mismatch) -> bool:
+    measures, scales = _measures_and_scales(m.left.unit_words | m.right.unit_words)
+    is_mixed = len(measures) > len({dimension for dimension, _ in measures})
+    is_sum = any(isinstance(node, Add) for node in walk(m.a))
+    return is_sum and bool(is_mixed or scales) and len({*m.left.units, *m.right.units}) > 1
+
+
+def _changes_unit(m: Mismatch) -> bool:
+    return bool(m.left.measures and m.right.measures - m.left.measures) and "/" not in "".join(m.left.units)
+
+
+def _equates_a_fraction(m: Mismatch) -> bool:
+    is_fraction = re.fullmatch(r"\d+/\d+", m.left.key[:5].partition("\\")[0]) and size(m.a) == 3
+    return bool(is_fraction) and 0 < m.x.real < 1 and m.y.real > 4
+
+
+def _is_converted(m: Mismatch) -> bool:
+    factors = conversions(m.left.unit_words | m.right.unit_words, from_base=not m.left.units)
+    if re.search(r"cent|%", m.setting.near):
+        factors.add(Fraction(100))
+    return differ_by(m.x.real, m.y.real, factors)
+
+
+def _holds_regrouped(m: Mismatch) -> bool:
+    if not re.search(r"/|÷|\\div", m.left.text + m.right.text):
+        return False
+    work, pairs = (
+        m.setting.work,
+        [pair for pair in ((_regrouped(m.a), m.b), (m.a, _regrouped(m.b))) if pair != (m.a, m.b)],
+    )
+    return any(value_of(a, work).distance(value_of(b, work)) <= abs(m.y.real) / 1000 for a, b in pairs)
+
+
+_DOUBTS: tuple[tuple[str, Callable[[Mismatch], bool]], ...] = (
+    ("It may be rounded to a whole number.", _is_rounded_to_whole),
+    ("It may be rounded to a few significant figures.", _is_rounded_to_figures),
+    ("It may be a rough estimate.", lambda m: m.is_rough and _is_estimate(m.b, m.x, m.y)),
+    ("It holds as a congruence.", _is_congruent),
+    ("The angles differ by whole turns.", _differs_by_turns),
+    ("Its brackets may stand for a function, such as the whole part.", _has_function_brackets),
+    ("It holds in another base.", _holds_in_some_base),
+    ("The right side goes on from the left's value.", _is_running_sum),
+    ("The percentage may be of the amount before it.", _adds_a_percentage),
+    ("The percentage may be a share of some whole.", _equates_a_percentage),
+    ("The dash may mark a range, as of pages or years.", _is_range),
+    (
+        "A root or logarithm of a negative number has no one value.",
+        lambda m: bool(m.x.imaginary) and "const i" not in symbols(m.a),
+    ),
+    ("It mixes units.", _mixes_units),
+    ("Its sides are in different units.", _changes_unit),
+    ("The fraction may be a share of some whole.", _equates_a_fraction),
+    ("Its sides may be in different units.", _is_converted),
+    ("It holds when its divisions are grouped in another way.", _holds_regrouped),
+)
 
 
 def _is_estimate(said: Node, x: Value, y: Value) -> bool:
@@ -100,31 +184,11 @@ def _may_be_rounded(x: Value, said: int, is_rough: bool, near: str) -> bool:
     if (
         x.whole is None
         and gap < 1
-        and (is_rough or wording.WHOLE_PART.search(near) or gap <= min(abs(x.real) / 9, Fraction(1, 2)))
+        and (is_rough or wording.WHOLE_PART.find(near) or gap <= min(abs(x.real) / 9, Fraction(1, 2)))
     ):
         return True
     digits = str(said) if 0 < abs(said) < 10**30 else ""
     return is_rough and 2 * gap <= 10 ** (len(digits) - len(digits.rstrip("0")))
-
-
-def _unit_doubts(left: Side, right: Side, x: Value, y: Value, near: str) -> Iterator[str]:
-    assert left.tree
-    measures, scales = _measures_and_scales(left.unit_words | right.unit_words)
-    is_mixed = len(measures) > len({dimension for dimension, _ in measures})
-    is_sum = any(isinstance(node, Add) for node in walk(left.tree))
-    if is_sum and (is_mixed or scales) and len({*left.units, *right.units}) > 1:
-        yield "It mixes units."
-    if left.measures and right.measures - left.measures and not any("/" in unit for unit in left.units):
-        yield "Its sides are in different units."
-    if (
-        0 < 4 * x.real < 4 < y.real
-        and re.fullmatch(r"\d+/\d+", left.key[:5].partition("\\")[0])
-        and size(left.tree) == 3
-    ):
-        yield "The fraction may be a share of some whole."
-    factors = conversions(left.unit_words | right.unit_words, from_base=not left.units)
-    if differ_by(x.real, y.real, factors | ({Fraction(100)} if re.search(r"cent|%", near) else set())):
-        yield "Its sides may be in different units."
 
 
 def _measures_and_scales(words: set[str]) -> tuple[set[tuple[str, str]], set[int]]:

@@ -10,7 +10,8 @@ from flint import fmpz
 
 from mathgate.grading.steps.chains import Notation, read_side
 from mathgate.grading.steps.claims import Finding, invalid, unchecked, valid
-from mathgate.grading.steps.integers import divisibility, whole
+from mathgate.grading.steps.integers import divisibility, whole_number
+from mathgate.grading.text.rules import Rule, anywhere
 from mathgate.maths.values.exact import Undecidable, Work
 
 Check = Callable[..., Finding]
@@ -57,38 +58,91 @@ def _square(number: int, is_negated: bool) -> Finding:
     return (valid if (root**2 == number) != is_negated else invalid)(reason)
 
 
-_FACTS: dict[str, Check] = {
-    rf"{_START}{_N}{_IS} (?:divisible by|a multiple of) {_N}{_END}": lambda n, no, d: divisibility(d, n, no),
-    rf"{_START}{_N}{_IS} a (?:factor|divisor) of {_N}{_END}": lambda d, no, n: divisibility(d, n, no),
-    rf"{_START}{_N}( does not)? divides? {_N}{_END}": lambda d, no, n: divisibility(d, n, no),
-    rf"{_START}{_N}{_IS} (?:a )?prime(?= number|[.,;)]| and| so| itself|$)": _prime,
-    rf"{_START}{_N}{_IS} a perfect square(?! mod)": _square,
-    rf"(?:{_START}|(?<== )){_N} ?(?:\\div|÷|/|divided by) ?{_N}{_GIVES}{_N}{_REMAINDER}{_N}{_END}": _division,
-    rf"remainder (?:when|of) {_N} (?:is )?divided by {_N} is {_N}{_END}": _remainder,
-    rf"(?:greatest common (?:divisor|factor)|GC[DF]|gcd)(?: \(\w+\))? of {_N} and {_N}{_GIVES}{_N}{_END}": (
-        lambda a, b, said: _is("Their greatest common divisor", math.gcd(a, b), said)
+def _fact(pattern: str, check: Check, yes: str, no: str) -> tuple[Rule, Check]:
+    return anywhere(f'a fact such as "{yes}"', f"(?m){pattern}", yes=yes, no=no), check
+
+
+# fmt: off
+_FACTS = (
+    _fact(
+        rf"{_START}{_N}{_IS} (?:divisible by|a multiple of) {_N}{_END}", lambda n, no, d: divisibility(d, n, no),
+        "12 is divisible by 4", "x + 12 is divisible by 4",
     ),
-    rf"(?:least common multiple|LCM|lcm)(?: \(\w+\))? of {_N} and {_N}{_GIVES}{_N}{_END}": (
-        lambda a, b, said: _is("Their least common multiple", math.lcm(a, b), said)
+    _fact(
+        rf"{_START}{_N}{_IS} a (?:factor|divisor) of {_N}{_END}", lambda d, no, n: divisibility(d, n, no),
+        "4 is a factor of 12", "4 is a factor of 12n",
     ),
-    rf"(?<!of the )(?<!digit )sum of {_N} and {_N}{_GIVES}{_N}{_END}": lambda a, b, c: _is("Their sum", a + b, c),
-    rf"(?<!of the )product of {_N} and {_N}{_GIVES}{_N}{_END}": lambda a, b, c: _is("Their product", a * b, c),
-    rf"[Aa]dd(?:ing)? {_N} (?:to|and) {_N}{_GIVES}{_N}{_END}": lambda a, b, c: _is("Their sum", a + b, c),
-    rf"[Ss]ubtract(?:ing)? {_N} from {_N}{_GIVES}{_N}{_END}": lambda a, b, c: _is("The difference", b - a, c),
-    rf"[Mm]ultiply(?:ing)? {_N} by {_N}{_GIVES}{_N}{_END}": lambda a, b, c: _is("Their product", a * b, c),
-    rf"{_START}{_N}% of {_N} is {_N}{_END}": lambda a, b, c: _is("That share", Fraction(a * b, 100), c),
-    rf"{_START}[Hh]alf of {_N} is {_N}{_END}": lambda a, c: _is("Half of it", Fraction(a, 2), c),
-}
-_PATTERNS = [(re.compile(pattern, re.MULTILINE), check) for pattern, check in _FACTS.items()]
-_MARKUP = re.compile(r"\\(?:text|boxed)\s*\{([^{}]*)\}|\\[\[\]() ,;]|\\quad|\\?\$")
+    _fact(
+        rf"{_START}{_N}( does not)? divides? {_N}{_END}", lambda d, no, n: divisibility(d, n, no),
+        "4 divides 12", "4 divides 12 + n",
+    ),
+    _fact(
+        rf"{_START}{_N}{_IS} (?:a )?prime(?= number|[.,;)]| and| so| itself|$)", _prime,
+        "7 is prime", "7 is a prime factor",
+    ),
+    _fact(
+        rf"{_START}{_N}{_IS} a perfect square(?! mod)", _square,
+        "9 is a perfect square", "2 is a perfect square mod 7",
+    ),
+    _fact(
+        rf"(?:{_START}|(?<== )){_N} ?(?:\\div|÷|/|divided by) ?{_N}{_GIVES}{_N}{_REMAINDER}{_N}{_END}", _division,
+        "7 / 2 = 3 remainder 1", "7 / 2 = 3.5",
+    ),
+    _fact(
+        rf"remainder (?:when|of) {_N} (?:is )?divided by {_N} is {_N}{_END}", _remainder,
+        "remainder when 7 is divided by 2 is 1", "remainder when n is divided by 2 is 1",
+    ),
+    _fact(
+        rf"(?:greatest common (?:divisor|factor)|GC[DF]|gcd)(?: \(\w+\))? of {_N} and {_N}{_GIVES}{_N}{_END}",
+        lambda a, b, said: _is("Their greatest common divisor", math.gcd(a, b), said),
+        "gcd of 4 and 6 is 2", "gcd of 4 and n is 2",
+    ),
+    _fact(
+        rf"(?:least common multiple|LCM|lcm)(?: \(\w+\))? of {_N} and {_N}{_GIVES}{_N}{_END}",
+        lambda a, b, said: _is("Their least common multiple", math.lcm(a, b), said),
+        "lcm of 4 and 6 is 12", "lcm of 4 and 6 is 2^2 * 3",
+    ),
+    _fact(
+        rf"(?<!of the )(?<!digit )sum of {_N} and {_N}{_GIVES}{_N}{_END}", lambda a, b, c: _is("Their sum", a + b, c),
+        "sum of 4 and 6 is 10", "half of the sum of 4 and 6 is 5",
+    ),
+    _fact(
+        rf"(?<!of the )product of {_N} and {_N}{_GIVES}{_N}{_END}", lambda a, b, c: _is("Their product", a * b, c),
+        "product of 4 and 6 is 24", "half of the product of 4 and 6 is 12",
+    ),
+    _fact(
+        rf"[Aa]dd(?:ing)? {_N} (?:to|and) {_N}{_GIVES}{_N}{_END}", lambda a, b, c: _is("Their sum", a + b, c),
+        "adding 4 to 6 gives 10", "adding 4 to 6x gives 10",
+    ),
+    _fact(
+        rf"[Ss]ubtract(?:ing)? {_N} from {_N}{_GIVES}{_N}{_END}", lambda a, b, c: _is("The difference", b - a, c),
+        "subtracting 4 from 6 gives 2", "subtracting 4 from 6 gives 2x",
+    ),
+    _fact(
+        rf"[Mm]ultiply(?:ing)? {_N} by {_N}{_GIVES}{_N}{_END}", lambda a, b, c: _is("Their product", a * b, c),
+        "multiplying 4 by 6 gives 24", "multiplying 4 by 6 gives 2.4",
+    ),
+    _fact(
+        rf"{_START}{_N}% of {_N} is {_N}{_END}", lambda a, b, c: _is("That share", Fraction(a * b, 100), c),
+        "50% of 6 is 3", "50% of 6 is 1 less",
+    ),
+    _fact(
+        rf"{_START}[Hh]alf of {_N} is {_N}{_END}", lambda a, c: _is("Half of it", Fraction(a, 2), c),
+        "Half of 6 is 3", "Half of 6 is 1 more",
+    ),
+)
+# fmt: on
+_MARKUP = anywhere(
+    "LaTeX's dress", r"\\(?:text|boxed)\s*\{([^{}]*)\}|\\[\[\]() ,;]|\\quad|\\?\$", yes=r"\boxed{7}", no=r"\sqrt{7}"
+)
 
 
 def stated_facts(text: str) -> Iterator[tuple[str, str, str, Callable[[Work], Finding]]]:
     """Each fact, the words before it, the words after it, and how to check it."""
-    text = re.sub(r"[ \t]+", " ", _MARKUP.sub(r" \1 ", text))
+    text = re.sub(r"[ \t]+", " ", _MARKUP.replace(text, r" \1 "))
     text = re.sub(r"(?m)^ | (?=[.,;)])|(?<=\() ", "", text)
-    for pattern, check in _PATTERNS:
-        for found in pattern.finditer(text):
+    for rule, check in _FACTS:
+        for found in rule.find_all(text):
             before, after = text[max(found.start() - 200, 0) : found.start()], text[found.end() : found.end() + 200]
             yield found[0], before, after, partial(_checked, check, found.groups())
 
@@ -101,5 +155,5 @@ def _checked(check: Check, parts: tuple[str | None, ...], work: Work) -> Finding
 
 def _number(text: str, work: Work) -> int:
     if tree := read_side(text, Notation()).tree:
-        return whole(tree, work)
+        return whole_number(tree, work)
     raise Undecidable("it is not a number")

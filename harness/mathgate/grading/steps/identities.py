@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import product
 
 from mathgate.grading.steps.claims import Finding, invalid, unchecked, valid
 from mathgate.grading.steps.values import Value, is_power_of_ten, most_places, readings, signs, unknowns, value_of
@@ -19,49 +20,80 @@ def identity(left: Node, right: Node, work: Work) -> Finding:
     nodes = [*walk(left), *walk(right)]
     if loose := [node for node in nodes if isinstance(node, Integral) and node.lower is None]:
         return _antiderivative(left, right, loose[0].variable, work)
-    calls = {node.name for node in nodes if isinstance(node, Call)}
-    counts = bool(calls & {"factorial", "binomial"}) or any(
-        isinstance(node, Series) or (isinstance(node, Pow) and unknowns(node.exponent)) for node in nodes
-    )
-    is_branched = bool(calls & _BRANCHED) or any(
-        isinstance(node, Pow) and not isinstance(node.exponent, Number) for node in nodes
-    )
-    tolerance = _tolerance(left, right)
-    points = list(_points(sorted(unknowns(left) | unknowns(right)), counts, is_branched))
-    witness, partly = None, False
-    for a, b in ((a, b) for x, y in readings(left, right) for a in signs(x) for b in signs(y)):
-        agreed = differed = 0
-        for point in points:
-            try:
-                x, y = value_of(a, work, point), value_of(b, work, point)
-            except Undefined:
-                continue
-            if x.equals(y) or x.distance(y) < tolerance * abs(x.real):
-                agreed += 1
-            elif not is_branched or not (x.imaginary or y.imaginary):
-                differed += 1
-                witness = witness or _witness(a, b, point, x, y, work)
-            if agreed > 1 and not differed and not is_branched:
+    trial = _Trial(left, right, nodes, work)
+    if any(trial.agrees(a, b) for x, y in readings(left, right) for a, b in product(signs(x), signs(y))):
+        return valid("The sides agree at every sample point.")
+    return trial.failure()
+
+
+class _Trial:
+    """Tries each reading of two sides at the same sample points."""
+
+    def __init__(self, left: Node, right: Node, nodes: list[Node], work: Work) -> None:
+        self.work, self.tolerance = work, _tolerance(left, right)
+        self.is_branched = any(map(_is_branched, nodes))
+        self.is_stepped = any(isinstance(node, Call) and node.name in _STEPPED for node in nodes)
+        self.points = list(
+            _points(sorted(unknowns(left) | unknowns(right)), any(map(_counts, nodes)), self.is_branched)
+        )
+        self.witness: str | None = None
+        self.agrees_partly = False
+
+    def agrees(self, left: Node, right: Node) -> bool:
+        outcomes: list[bool | None] = []
+        for point in self.points:
+            outcomes.append(self.agrees_at(left, right, point))
+            if outcomes.count(True) > 1 and False not in outcomes and not self.is_branched:
                 break
-        if agreed > 1 and not differed:
-            return valid("The sides agree at every sample point.")
-        partly |= agreed > 0
-    if partly or not witness or calls & _STEPPED:
-        return unchecked("Whether the sides agree depends on the range of the variables.")
-    return invalid(witness)
+        self.agrees_partly |= True in outcomes
+        return outcomes.count(True) > 1 and False not in outcomes
+
+    def agrees_at(self, left: Node, right: Node, point: dict[str, Fraction]) -> bool | None:
+        """None where a side is undefined, or is off its real branch."""
+        try:
+            x, y = value_of(left, self.work, point), value_of(right, self.work, point)
+        except Undefined:
+            return None
+        if x.equals(y) or x.distance(y) < self.tolerance * abs(x.real):
+            return True
+        if self.is_branched and (x.imaginary or y.imaginary):
+            return None
+        self.witness = self.witness or _witness(left, right, point, x, y, self.work)
+        return False
+
+    def failure(self) -> Finding:
+        if self.agrees_partly or not self.witness or self.is_stepped:
+            return unchecked("Whether the sides agree depends on the range of the variables.")
+        return invalid(self.witness)
+
+
+def _is_branched(node: Node) -> bool:
+    if isinstance(node, Pow):
+        return not isinstance(node.exponent, Number)
+    return isinstance(node, Call) and node.name in _BRANCHED
+
+
+def _counts(node: Node) -> bool:
+    """Whether it shows that the variables may have to be whole numbers."""
+    if isinstance(node, Pow):
+        return bool(unknowns(node.exponent))
+    return isinstance(node, Series) or (isinstance(node, Call) and node.name in ("factorial", "binomial"))
 
 
 def _tolerance(left: Node, right: Node) -> Fraction:
     """The relative error that rounded decimals may account for."""
     places = most_places(left, right)
-    if places and any(is_power_of_ten(node) for side in (left, right) for node in walk(side)):
+    if places and any(map(is_power_of_ten, (*walk(left), *walk(right)))):
         return Fraction(1, 30)
-    allowed = [Fraction(1, 300) if places > 1 else Fraction(0)]
-    if not any(isinstance(node, Add) for node in walk(right)):  # one term, such as 10.4 m/s
-        decimals = [node for node in walk(right) if isinstance(node, Number) and node.places is not None]
-        figures = [number.value * Fraction(10) ** (number.places or 0) for number in decimals]
-        allowed += [1 / (2 * digits) for digits in figures if digits >= 10]
-    return max(allowed)
+    allowed = Fraction(1, 300) if places > 1 else Fraction(0)
+    is_one_term = not any(isinstance(node, Add) for node in walk(right))  # such as 10.4 m/s
+    return max([allowed, *_rounding_errors(right)]) if is_one_term else allowed
+
+
+def _rounding_errors(node: Node) -> list[Fraction]:
+    decimals = [part for part in walk(node) if isinstance(part, Number) and part.places is not None]
+    figures = [number.value * Fraction(10) ** (number.places or 0) for number in decimals]
+    return [1 / (2 * digits) for digits in figures if digits >= 10]
 
 
 def _points(names: list[str], counts: bool, is_branched: bool) -> Iterator[dict[str, Fraction]]:

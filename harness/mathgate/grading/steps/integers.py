@@ -2,10 +2,12 @@
 
 import math
 import re
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from mathgate.grading.steps.chains import Chain
 from mathgate.grading.steps.claims import Finding, invalid, unchecked, valid
-from mathgate.grading.steps.values import unknowns, value_of
+from mathgate.grading.steps.values import size, unknowns, value_of
 from mathgate.maths.tree import Add, Call, Div, Mul, Neg, Node, Pow, integer, minus, substitute, walk
 from mathgate.maths.values.exact import Undecidable, Work
 
@@ -13,7 +15,7 @@ _MOST_RESIDUES = 1000
 _NEAR = 20  # sides of a chain over which a written "mod" is taken to hold
 
 
-def whole(node: Node, work: Work) -> int:
+def whole_number(node: Node, work: Work) -> int:
     number = value_of(node, work).whole
     if number is None or abs(number) > 10**300:
         raise Undecidable("it is not a whole number of moderate size")
@@ -31,7 +33,7 @@ def residue(node: Node, modulus: int, work: Work) -> int:
                 combine = sum if isinstance(node, Add) else math.prod
                 return int(combine(residue(part, modulus, work) for part in parts)) % modulus
             case Pow(base, exponent):
-                return pow(residue(base, modulus, work), whole(exponent, work), modulus)
+                return pow(residue(base, modulus, work), whole_number(exponent, work), modulus)
             case Div(top, bottom) if value_of(node, work).whole is None:
                 return residue(top, modulus, work) * pow(residue(bottom, modulus, work), -1, modulus) % modulus
     except ValueError:
@@ -57,14 +59,11 @@ def modular(chain: Chain, index: int, work: Work) -> Finding:
     left, right, relation = chain.sides[index].tree, chain.sides[index + 1].tree, chain.relations[index]
     assert left and right
     if "divides" in relation:
-        return divisibility(whole(left, work), whole(right, work), relation != "divides")
-    written = [
-        args[1] for side in (*chain.sides[index : index + _NEAR], chain.sides[0]) if (args := _remainder_of(side.tree))
-    ]
-    modulus = chain.modulus.tree if chain.modulus else next(iter(written), None)
+        return divisibility(whole_number(left, work), whole_number(right, work), relation != "divides")
+    modulus = _modulus(chain, index)
     if modulus is None or unknowns(modulus) or relation not in ("=", "equiv", "not equiv"):
         return unchecked("Its modulus is not known.")
-    number = abs(whole(modulus, work))
+    number = abs(whole_number(modulus, work))
     if number == 0:
         return unchecked("Its modulus is 0.")
     x, y = (
@@ -75,28 +74,59 @@ def modular(chain: Chain, index: int, work: Work) -> Finding:
     return verdict(f"Modulo {number} the left side is {x} and the right is {y}.")
 
 
+def _modulus(chain: Chain, index: int) -> Node | None:
+    if chain.modulus:
+        return chain.modulus.tree
+    written = (_remainder_of(side.tree) for side in (*chain.sides[index : index + _NEAR], chain.sides[0]))
+    return next((args[1] for args in written if args), None)
+
+
+class _Congruence(NamedTuple):
+    gap: Node
+    """Its left side less its right."""
+    modulus: Node
+
+
+def _as_congruence(chain: Chain) -> _Congruence | None:
+    """None unless it is polynomial."""
+    left, right, modulus = chain.sides[0].tree, chain.sides[-1].tree, chain.modulus and chain.modulus.tree
+    if not (left and right and modulus) or "not equiv" in chain.relations:
+        return None
+    found = _Congruence(minus(left, right), modulus)
+    return found if all(map(_is_polynomial_step, walk(Add(tuple(found))))) else None
+
+
+def _is_polynomial_step(node: Node) -> bool:
+    return not isinstance(node, Div | Call) and not (isinstance(node, Pow) and unknowns(node.exponent))
+
+
 def congruence_follows(before: Chain, claim: Chain, work: Work) -> Finding | None:
     """For two congruences in one variable, by trying every residue."""
-    parts = [[side and side.tree for side in (one.sides[0], one.sides[-1], one.modulus)] for one in (before, claim)]
-    trees = [tree for part in parts for tree in part if tree]
-    if len(trees) < 6 or "not equiv" in before.relations + claim.relations or re.match(r"\s*(?:,|or)", claim.rest):
+    old, new = _as_congruence(before), _as_congruence(claim)
+    if not old or not new or re.match(r"\s*(?:,|or)", claim.rest):
         return None
-    names = unknowns(Add(tuple(trees[:2])))
-    nodes = [node for tree in trees for node in walk(tree)]
-    is_polynomial = not any(isinstance(n, Div | Call) or (isinstance(n, Pow) and unknowns(n.exponent)) for n in nodes)
-    if len(names) != 1 or names != unknowns(Add(tuple(trees[3:5]))) or not is_polynomial:
+    names = unknowns(old.gap)
+    if len(names) != 1 or names != unknowns(new.gap):
         return None
-    (name,) = names
-    old, new = abs(whole(trees[2], work)), abs(whole(trees[5], work))
-    if not 0 < max(old, new) <= _MOST_RESIDUES or not min(old, new) or max(old, new) % min(old, new):
+    small, large = sorted(abs(whole_number(one.modulus, work)) for one in (old, new))
+    if not 0 < small <= large <= _MOST_RESIDUES or large % small:
         return None
+    return _by_residues(old, new, min(names), range(large), work)
 
-    def holds(left: Node, right: Node, modulus: int, value: int) -> bool:
-        work.spend(len(nodes))
-        return residue(substitute(minus(left, right), {name: integer(value)}), modulus, work) == 0
 
-    values = [value for value in range(max(old, new)) if holds(trees[0], trees[1], old, value)]
-    kept = [value for value in values if holds(trees[3], trees[4], new, value)]
+def _by_residues(old: _Congruence, new: _Congruence, name: str, residues: range, work: Work) -> Finding | None:
+    cost = size(old.gap) + size(new.gap)
+
+    def solutions(congruence: _Congruence, among: Iterable[int]) -> list[int]:
+        modulus, found = abs(whole_number(congruence.modulus, work)), []
+        for value in among:
+            work.spend(cost)
+            if residue(substitute(congruence.gap, {name: integer(value)}), modulus, work) == 0:
+                found.append(value)
+        return found
+
+    values = solutions(old, residues)
+    kept = solutions(new, values)
     if values and not kept:
         return invalid(f"The congruence before it holds at {name} = {values[0]}, and this does not.")
     return valid("It holds for every residue that the congruence before it allows.") if kept == values != [] else None

@@ -1,11 +1,14 @@
 """What the problem and the steps so far have established."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import product
+from typing import Literal
 
 from mathgate.grading.steps import wording
-from mathgate.grading.steps.points import Equation
+from mathgate.grading.steps.points import Equation, Point, solutions
 from mathgate.grading.steps.values import size, unknowns
 from mathgate.maths.tree import (
     Add,
@@ -21,8 +24,10 @@ from mathgate.maths.tree import (
     symbols,
     walk,
 )
-from mathgate.maths.values.exact import Undecidable
+from mathgate.maths.values.exact import Undecidable, Work
 
+Link = Literal["rewritten", "follows", "next line", "combined", "beside", "none"]
+"""How the words tie a statement to what came before."""
 _LARGEST_CALL = 50  # nodes; each level of f(f(x)) multiplies them
 
 
@@ -46,6 +51,11 @@ class Statement:
         return " or ".join(dict.fromkeys(option.text for option in self.options))
 
 
+def points_of(premises: Sequence[Statement], claim: Statement, work: Work, tries: int = 5) -> list[Point]:
+    choices = list(product(*(premise.options for premise in premises)))[:8]
+    return [point for equations in choices for point in solutions(equations, claim.names, work, tries)]
+
+
 @dataclass
 class Knowledge:
     constants: dict[str, Node] = field(default_factory=dict)
@@ -65,8 +75,8 @@ class Knowledge:
     @classmethod
     def of(cls, problem: str, everything: str) -> "Knowledge":
         known = cls(given_functions=frozenset(re.findall(r"([A-Za-z])(?:\(|\\left\(|\s*:)", problem)))
-        known.has_unstated_relations = bool(wording.UNSTATED.search(problem)) or "of unity" in everything
-        if wording.COMPLEX.search(everything) and not re.search(r"_\{?i\b|(?:[a-z] |[({$] ?)i ?= ?\d", everything):
+        known.has_unstated_relations = bool(wording.UNSTATED.find(problem)) or "of unity" in everything
+        if wording.COMPLEX.find(everything) and not re.search(r"_\{?i\b|(?:[a-z] |[({$] ?)i ?= ?\d", everything):
             known.constants["i"] = Symbol("const i")
         if re.search(r"\be\^|\\ln\b", everything) and not re.search(r"\be ?=|d, ?e\b", everything):
             known.constants["e"] = Symbol("const e")
@@ -80,14 +90,13 @@ class Knowledge:
             self.values[name.name] = [*(one for one in self.values.get(name.name, [])[-40:] if one != value), value]
 
     def define(self, name: Node, body: Node, is_given: bool) -> None:
-        if not isinstance(name, Apply) or not all(isinstance(arg, Symbol) for arg in name.args):
+        if not isinstance(name, Apply) or not (parameters := _parameters(name)):
             return
-        parameters = tuple(arg.name for arg in name.args if isinstance(arg, Symbol))
-        is_explicit = not any(isinstance(node, Apply) for node in walk(body)) and symbols(body) & set(parameters)
+        is_explicit = _is_explicit(body, parameters)
+        is_reliable = is_explicit and (is_given or name.name not in self.given_functions)
         if name.name not in self.functions:
-            is_reliable = is_explicit and (is_given or name.name not in self.given_functions) and "'" not in name.name
-            self.functions[name.name] = (parameters, body) if is_reliable else None
-        elif is_given or (name.name not in self.given_functions and is_explicit):
+            self.functions[name.name] = (parameters, body) if is_reliable and "'" not in name.name else None
+        elif is_given or is_reliable:
             self.functions[name.name] = None
 
     def expanded(self, node: Node) -> Node:
@@ -101,6 +110,16 @@ class Knowledge:
         if order := node.name.count("'"):
             return Derivative(body, parameters[0], order) if node.args == (Symbol(parameters[0]),) else node
         return substitute(body, dict(zip(parameters, node.args, strict=True)))
+
+
+def _parameters(call: Apply) -> tuple[str, ...]:
+    """None at all unless every argument is a letter."""
+    letters = tuple(arg.name for arg in call.args if isinstance(arg, Symbol))
+    return letters if len(letters) == len(call.args) else ()
+
+
+def _is_explicit(body: Node, parameters: tuple[str, ...]) -> bool:
+    return not any(isinstance(node, Apply) for node in walk(body)) and not symbols(body).isdisjoint(parameters)
 
 
 def opaque(node: Node) -> Node:

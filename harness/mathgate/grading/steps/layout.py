@@ -5,21 +5,41 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mathgate.grading.extract.bound import visible
+from mathgate.grading.text.rules import anywhere, opening
 
-_OPENER = re.compile(r"\\\\|\\\$|\\\[|\\\(|\$\$?|\\begin\{(?:align|aligned|equation|gather|eqnarray|multline)\*?\}")
+_OPENER = anywhere(
+    "the start of delimited mathematics",
+    r"\\\\|\\\$|\\\[|\\\(|\$\$?|\\begin\{(?:align|aligned|equation|gather|eqnarray|multline)\*?\}",
+    yes=r"so \(x\)",
+    no="so (x)",
+)
 _CLOSERS = {"\\[": "\\]", "\\(": "\\)", "$$": "$$"}
 _LONGEST_SPAN = 4000
 _LONGEST_READ = 100_000
-_DOLLAR_PAIR = re.compile(r"((?:\\.|[^$\\\n]){1,600})\$(?!\d)")
-_TEXT = re.compile(r"\\(?:text[a-z]*|mathrm|mbox|operatorname|begin|end)\s*\{[^{}]*\}|\\[A-Za-z]+")
-_PROSE = re.compile(
-    r"(?<![A-Za-z])(?:[A-Za-z][a-z]{3,}|and|the|per|for|is|of|to|so|or)(?![A-Za-z])|[.:;] |[-+*/=x(]\s*$"
+_DOLLAR_PAIR = opening(
+    "mathematics up to a closing dollar sign", r"((?:\\.|[^$\\\n]){1,600})\$(?!\d)", yes="x + 1$", no="5 or $6"
 )
-_HEADING = re.compile(r"[ \t]*(?:#+ *|\*\*)?(?:Step \d+|\d+[.)] )", re.IGNORECASE)
-_DECORATION = re.compile(
-    r"\[asy\].{0,4000}?\[/asy\]|```.{0,4000}?```|(?<![\w)])\*\*|\*\*(?![\w(])(?! [\d(])|#+|`"
+_TEXT = anywhere(
+    "a command, or words in one",
+    r"\\(?:text[a-z]*|mathrm|mbox|operatorname|begin|end)\s*\{[^{}]*\}|\\[A-Za-z]+",
+    yes=r"\text{ and }",
+    no="and",
+)
+_PROSE = anywhere(
+    "a sign of a sentence between dollar signs",
+    r"(?<![A-Za-z])(?:[A-Za-z][a-z]{3,}|and|the|per|for|is|of|to|so|or)(?![A-Za-z])|[.:;] |[-+*/=x(]\s*$",
+    yes="5 each and",
+    no="5x + 1",
+)
+_HEADING = opening(
+    "the number of a step", r"(?i)[ \t]*(?:#+ *|\*\*)?(?:Step \d+|\d+[.)] )", yes="**Step 2", no="2.5 is"
+)
+_DECORATION = anywhere(
+    "Markdown, a bullet, code or a drawing",
+    r"(?s)\[asy\].{0,4000}?\[/asy\]|```.{0,4000}?```|(?<![\w)])\*\*|\*\*(?![\w(])(?! [\d(])|#+|`"
     r"|(?:^|(?<=\n))[ \t]*(?:[-*•]|\d{1,2}[.)])(?=[ \t])",
-    re.DOTALL,
+    yes="so **2**",
+    no="2**3",
 )
 
 
@@ -32,10 +52,10 @@ class Span(NamedTuple):
 
 def spans(text: str) -> Iterator[Span]:
     position = 0
-    while opener := _OPENER.search(text, position):
+    while opener := _OPENER.find(text, position):
         mark, position = opener[0], opener.end()
         if mark == "$":
-            pair = _DOLLAR_PAIR.match(text, position)
+            pair = _DOLLAR_PAIR.find(text, position)
             if pair and not _is_money(pair[1]):
                 position = pair.end()
                 yield Span(opener.start(), position, pair[1], False)
@@ -48,7 +68,7 @@ def spans(text: str) -> Iterator[Span]:
 
 def _is_money(between: str) -> bool:
     """Whether two dollar signs are those of two prices."""
-    return between.lstrip()[:1] in "0123456789." and bool(_PROSE.search(_TEXT.sub("T", between)))
+    return between.lstrip()[:1] in "0123456789." and bool(_PROSE.find(_TEXT.replace(between, "T")))
 
 
 def undecorated(text: str) -> str:
@@ -59,7 +79,7 @@ def undecorated(text: str) -> str:
         inside = any(span.start < found.start() < span.end for span in maths)
         return found[0] if inside else " " * len(found[0])
 
-    return _DECORATION.sub(blank, text)
+    return _DECORATION.replace(text, blank)
 
 
 def split_steps(reply: str) -> list[str]:
@@ -67,11 +87,11 @@ def split_steps(reply: str) -> list[str]:
     text = visible(reply).replace("\r\n", "\n").strip()
     inside = {index for span in spans(text[:_LONGEST_READ]) for index in range(span.start, span.end)}
     breaks = [found for found in re.finditer(r"\n(?:[ \t]*\n)*", text) if found.start() not in inside]
-    marked = [found for found in breaks if len(found[0]) > 1 or _HEADING.match(text, found.end())]
+    marked = [found for found in breaks if len(found[0]) > 1 or _HEADING.find(text, found.end())]
     steps, start = [], 0
     for found in marked or breaks:
         step = text[start : found.start()].strip()
-        if not step.endswith(":") or _HEADING.match(text, found.end()):
+        if not step.endswith(":") or _HEADING.find(text, found.end()):
             steps.append(step)
             start = found.end()
     return [step for step in (*steps, text[start:].strip()) if step]

@@ -22,6 +22,10 @@ class Place:
     is_carried: bool
     """The chain's first side is from an earlier line."""
 
+    @property
+    def relation(self) -> str:
+        return self.chain.relations[self.index]
+
 
 @dataclass(frozen=True, slots=True)
 class Passage:

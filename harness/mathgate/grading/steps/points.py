@@ -64,7 +64,7 @@ class Equation:
     def __init__(self, left: Node, right: Node, text: str) -> None:
         self.left, self.right, self.text = left, right, text
         self.names = frozenset((symbols(left) | symbols(right)) - CONSTANTS.keys())
-        nodes = [*walk(left), *walk(right)]
+        self.nodes = nodes = [*walk(left), *walk(right)]
         self.cost = 1 + len(nodes) // 8
         self.calls = frozenset(node.name for node in nodes if isinstance(node, Call) and symbols(node) & self.names)
         self.places = [node.places for node in nodes if isinstance(node, Number) and node.places]
@@ -116,16 +116,22 @@ def solutions(equations: Sequence[Equation], names: frozenset[str], work: Work, 
     """Real points, or complex ones where there seem to be none. `names` are further variables to give values."""
     names = names.union(*(equation.names for equation in equations))
     for imaginary in (False, True):
-        starts = [start(names, index, imaginary) for index in range(min(tries, 3) if imaginary else tries)]
-        if len(names) == len(equations) == 1 and not imaginary:
-            starts = _near_roots(equations[0], work)[: max(tries, 6)] or starts[:3]
         found = False
-        for first in starts:
+        for first in _starts(equations, names, work, tries, imaginary):
             if point := _solve(equations, first, work):
                 found = True
                 yield point
         if found:
             return
+
+
+def _starts(
+    equations: Sequence[Equation], names: frozenset[str], work: Work, tries: int, imaginary: bool
+) -> list[Point]:
+    starts = [start(names, index, imaginary) for index in range(min(tries, 3) if imaginary else tries)]
+    if len(names) == len(equations) == 1 and not imaginary:
+        return _near_roots(equations[0], work)[: max(tries, 6)] or starts[:3]
+    return starts
 
 
 def _near_roots(equation: Equation, work: Work) -> list[Point]:
@@ -147,36 +153,50 @@ def _near_roots(equation: Equation, work: Work) -> list[Point]:
 
 
 def _solve(equations: Sequence[Equation], point: Point, work: Work) -> Point | None:
-    """Newton's method with the shortest step, so that it also serves where there are fewer equations than unknowns."""
+    try:
+        found = _newton(equations, point, work)
+    except FAULTS:
+        return None
+    # Far away, a quotient comes close to its limit without ever reaching it.
+    return found if found and all(abs(value) < 1e9 for value in found.values()) else None
+
+
+def _newton(equations: Sequence[Equation], point: Point, work: Work) -> Point | None:
+    """It takes the shortest step, so that it also serves where there are fewer equations than unknowns."""
     cost = sum(equation.cost * (1 + len(equation.names)) for equation in equations) + len(equations) ** 2
     moved = 0.0
-    try:
-        for _ in range(_ITERATIONS):
-            work.spend(cost)
-            gaps = [equation.gap(point) for equation in equations]
-            if all(abs(gap) <= _SOLVED * size + 1e-17 * (moved < 1e-4) for gap, size in gaps):
-                # Far away, a quotient comes close to its limit without ever reaching it.
-                return point if all(abs(value) < 1e9 for value in point.values()) else None
-            step = _step(equations, [gap for gap, _ in gaps], point)
-            if all(abs(step[name]) <= 1e-13 * abs(value) for name, value in point.items()):
-                return point if all(equation.holds(point, 1e-9) for equation in equations) else None
-            moved = max(map(abs, step.values()))
-            point = {name: value + step[name] for name, value in point.items()}
-    except FAULTS:
-        pass
+    for _ in range(_ITERATIONS):
+        work.spend(cost)
+        gaps, sizes = zip(*(equation.gap(point) for equation in equations), strict=True)
+        if all(abs(gap) <= _SOLVED * size + 1e-17 * (moved < 1e-4) for gap, size in zip(gaps, sizes, strict=True)):
+            return point
+        step = _step(equations, list(gaps), point)
+        if _has_stalled(step, point):
+            return point if all(equation.holds(point, 1e-9) for equation in equations) else None
+        moved = max(map(abs, step.values()))
+        point = {name: value + step[name] for name, value in point.items()}
     return None
+
+
+def _has_stalled(step: Point, point: Point) -> bool:
+    return all(abs(step[name]) <= 1e-13 * abs(value) for name, value in point.items())
+
+
+def _slopes(equation: Equation, gap: complex, point: Point) -> list[complex]:
+    slopes: list[complex] = []
+    for name, value in point.items():
+        nudge = 1e-7 * (abs(value) + 1e-3)
+        slopes.append(
+            (equation.gap({**point, name: value + nudge})[0] - gap) / nudge if name in equation.names else 0.0
+        )
+    return slopes
 
 
 def _step(equations: Sequence[Equation], gaps: list[complex], point: Point) -> Point:
     step: list[complex] = [0.0] * len(point)
     basis: list[list[complex]] = []
     for equation, gap in zip(equations, gaps, strict=True):
-        slope = [
-            (equation.gap({**point, name: value + (nudge := 1e-7 * (abs(value) + 1e-3))})[0] - gap) / nudge
-            if name in equation.names
-            else 0.0
-            for name, value in point.items()
-        ]
+        slope = _slopes(equation, gap, point)
         direction = [part.conjugate() for part in slope]
         for unit in basis:
             shared = sum(a.conjugate() * b for a, b in zip(unit, direction, strict=True))

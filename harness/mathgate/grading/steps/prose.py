@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from mathgate.grading.steps.layout import spans
+from mathgate.grading.text.rules import anywhere, opening
 from mathgate.maths.syntax.vocabulary import FUNCTION_WORDS, words
 
-_TOKEN = re.compile(
-    r"""(?P<note><<[^<>\n]{1,200}>>)
+_TOKEN = anywhere(
+    "one token of a sentence with mathematics in it",
+    r"""(?x)(?P<note><<[^<>\n]{1,200}>>)
     |(?P<number>(?:\\?[$€£¥]\ ?)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?=\.\d))(?:\.\d+)?(?::\d\d)?|[½⅓⅔¼¾π∞])
     |(?P<relation><=|>=|!=(?=\ )|=>|==?|[≈<>≤≥≡≠⇒]|\\(?:approx|[lg]eq?|neq?|equiv)\b|equals\b|is\ equal\ to\b)
     |(?P<operator>\*\*|[-+*/×÷^·⋅−–±_]|\\(?:times|cdot|div|pm)\b|(?:plus|minus|times|divided\ by|multiplied\ by|mod)\b
@@ -19,7 +21,8 @@ _TOKEN = re.compile(
     |(?P<word>[^\W\d_⁰¹²³⁴-⁹₀-₉½⅓⅔¼¾α-ω]+(?:['’&-][A-Za-z]{2,}|['’][st]\b)*'?)
     |(?P<open>[(\[{])|(?P<close>[)\]}])
     |(?P<stop>\n|\S)""",
-    re.VERBOSE,
+    yes="2",
+    no=" ",
 )
 _SIGNS = {"plus": "+", "minus": "-", "times": "*", "divided by": "/", "multiplied by": "*", "percent": "%"}
 _SIGNS |= {"equals": "=", "is equal to": "=", "mod": r"\bmod "}
@@ -27,17 +30,27 @@ _CLAUSE_WORDS = words(
     "is are was were be so then thus hence therefore and or but which that because since if when where while as "
     "has have had gives get gets we he she they it there means will would can to with remainder"
 )
-_ACTS_ON_WHAT_FOLLOWS = re.compile(
-    r"(?:\b(?:twice|thrice|double|triple|half|negative|than|times|plus|minus|(?:divided|multiplied) by"
+_ACTS_ON_WHAT_FOLLOWS = anywhere(
+    "words that act on the formula after them",
+    r"(?i)(?:\b(?:twice|thrice|double|triple|half|negative|than|times|plus|minus|(?:divided|multiplied) by"
     r"|over|choose|mod|modulo|root|x)"
     r"|(?:\d|%|half|thirds?|quarters?|ths?|percent|root|square|cube|digits?|value|part|floor|ceiling|inverse|"
     r"reciprocal|average|mean|power|factors?|divisors?|log|logarithm)\W{0,2} of(?: the| a)?)\s*$",
-    re.IGNORECASE,
+    yes="half of",
+    no="a total of",
 )
-_GOES_ON_FROM_A_NUMBER = re.compile(r"\d[%)]?(?: [a-z]+){0,3} (?:of|in|for|at|on|per|with|to|from|off|less|an?)\s*$")
-_ACTS_ON_WHAT_CAME = re.compile(
+_GOES_ON_FROM_A_NUMBER = anywhere(
+    "words that tie a formula to an earlier number",
+    r"\d[%)]?(?: [a-z]+){0,3} (?:of|in|for|at|on|per|with|to|from|off|less|an?)\s*$",
+    yes="3 bags of",
+    no="bags of",
+)
+_ACTS_ON_WHAT_CAME = opening(
+    "words that act on the formula before them",
     r"\s*(?:(?:squared|cubed|factorial|over|choose|raised|out of|to the power|and (?:a|\d+/)|th\b)"
-    r"|(?:\w+ )?(?:more|less|fewer) than \$?\d|of (?:the )?\$?\d|:\s?\d|\((?=[-+*/\d .]+\)))"
+    r"|(?:\w+ )?(?:more|less|fewer) than \$?\d|of (?:the )?\$?\d|:\s?\d|\((?=[-+*/\d .]+\)))",
+    yes=" squared",
+    no=" squares",
 )
 _LONGEST_UNIT = 5
 
@@ -80,7 +93,7 @@ def formulas(text: str) -> Iterator[Formula]:
 def _tokens(text: str) -> Iterator[Token]:
     position = 0
     for span in [*spans(text), None]:
-        for found in _TOKEN.finditer(text, position, span.start if span else len(text)):
+        for found in _TOKEN.find_all(text, position, span.start if span else len(text)):
             kind, piece = str(found.lastgroup), found[0]
             if kind == "word" and piece in FUNCTION_WORDS and text[found.end() : found.end() + 1] in "(_^":
                 kind = "command"
@@ -108,41 +121,51 @@ class _Reader:
             self.index += 1
             return None
         begun = self.index
-        self.extend(pieces)
+        _Extension(self, pieces).run()
         self.index = max(self.index, begun + 1)
         end = self.tokens[self.index - 1].end
-        style = "inline" if first.kind == "inline" and end == first.end else "plain"
-        before = self.text[max(first.start - 50, 0) : first.start]
-        is_cut = re.search(r"(?:\w|[\d+*/^×)] *|\d[,.:])$", before) or _GOES_ON_FROM_A_NUMBER.search(before)
-        is_cut = is_cut or (re.search(r"\d and $", before) and re.match(r"\d+/", self.text[first.start : end]))
-        open_left = bool(
-            (is_cut and first.kind not in ("inline", "word"))
-            or re.match(r"\s*(?:[+*/^]|\\times|\\cdot)", pieces[0] if pieces else "")
-            or _ACTS_ON_WHAT_FOLLOWS.search(before)
-        )
-        open_right = bool(_ACTS_ON_WHAT_CAME.match(self.text, end)) or self.at().kind == "number"
-        open_right = open_right or bool(re.match(r",\d", self.text[end : end + 2]))
-        if style == "plain" and (unit := self.words(2)):
+        open_left = self.is_open_left(first, end, "".join(pieces[:1]))
+        if first.kind == "inline" and end == first.end:
+            return Formula("".join(pieces), first.start, end, "inline", open_left)
+        if unit := self.words(2):
             pieces.append(_as_text(unit[:1] if unit[-1].text == "/" and unit[1:] else unit))
-        return Formula("".join(pieces), first.start, end, style, open_left, open_right and style == "plain")
+        return Formula("".join(pieces), first.start, end, "plain", open_left, self.is_open_right(end))
+
+    def is_open_left(self, first: Token, end: int, piece: str) -> bool:
+        before = self.text[max(first.start - 50, 0) : first.start]
+        if re.match(r"\s*(?:[+*/^]|\\times|\\cdot)", piece) or _ACTS_ON_WHAT_FOLLOWS.find(before):
+            return True
+        if first.kind in ("inline", "word"):
+            return False
+        is_mixed_number = re.search(r"\d and $", before) and re.match(r"\d+/", self.text[first.start : end])
+        return bool(
+            is_mixed_number or re.search(r"(?:\w|[\d+*/^×)] *|\d[,.:])$", before) or _GOES_ON_FROM_A_NUMBER.find(before)
+        )
+
+    def is_open_right(self, end: int) -> bool:
+        has_more_digits = self.at().kind == "number" or re.match(r",\d", self.text[end : end + 2])
+        return bool(has_more_digits or _ACTS_ON_WHAT_CAME.find(self.text, end))
 
     def opening(self) -> list[str] | None:
         """How a formula that starts here begins, or None if none does."""
-        token = self.at()
+        token, following = self.at(), self.at(1)
         if token.kind == "word" and not self.is_variable():
-            # Words before a sign name a quantity, as in "total cost = 3 + 4".
-            name = self.words(12)
-            if not name or self.at(len(name)).kind not in ("relation", "operator") or self.is_word_times(len(name)):
-                return None
-            if len(name[-1].text) == 1 and (name[-1].text.islower() or name[0].text in ("Let", "Substitute")):
-                return None  # the letter is a variable, and starts a formula of its own
-            self.index += len(name)
-            return [_as_text(name)]
+            return self.name()
         if token.kind == "open":
-            return None if self.at(1).kind == "word" and len(self.at(1).text) > 2 else []
+            return None if following.kind == "word" and len(following.text) > 2 else []
         if token.kind == "operator" and token.text in "-−":
-            return [] if self.at(1).start == token.end else None
+            return [] if following.start == token.end else None
         return None if token.kind in ("stop", "close", "suffix") else []
+
+    def name(self) -> list[str] | None:
+        """Words before a sign name a quantity, as in "total cost = 3 + 4"."""
+        name = self.words(12)
+        if not name or self.at(len(name)).kind not in ("relation", "operator") or self.is_word_times(len(name)):
+            return None
+        if len(name[-1].text) == 1 and (name[-1].text.islower() or name[0].text in ("Let", "Substitute")):
+            return None  # the letter is a variable, and starts a formula of its own
+        self.index += len(name)
+        return [_as_text(name)]
 
     def is_word_times(self, ahead: int) -> bool:
         """Whether the sign there was written as the word, which after other words is no product."""
@@ -193,62 +216,6 @@ class _Reader:
                 break
         return 0
 
-    def extend(self, pieces: list[str]) -> None:
-        depth, has_operand = 0, bool(pieces)
-        while True:
-            token = self.at()
-            touching = self.index > 0 and self.tokens[self.index - 1].end == token.start
-            piece, length = token.text, 1
-            if not touching and self.is_bullet():
-                return
-            if has_operand and self.is_times():
-                piece, has_operand = "*", False
-            elif has_operand and (skipped := self.remark()):
-                if self.at(skipped).kind not in ("operator", "relation") and not self.is_times(skipped):
-                    return
-                piece, length = "", skipped
-            elif has_operand and token.text == "of" and self.at(1).kind == "number" and pieces[-1].endswith("%"):
-                piece, has_operand = "*", False
-            elif (
-                has_operand
-                and not (touching and token.kind == "word" and len(piece) < 3)
-                and (unit := self.words(_LONGEST_UNIT))
-            ):
-                length = len(unit)
-                follows = self.at(length)
-                if follows.kind not in ("operator", "relation", "close") and follows.text not in ("(", "x", "²", "³"):
-                    return
-                piece = piece if length == 1 and piece in tuple("abcdnpqrxyz") else _as_text(unit)
-            elif token.kind == "word" and not (has_operand or self.is_variable() or self.is_product()):
-                length = self.phrase()
-                piece, has_operand = _as_text(self.tokens[self.index : self.index + length]), True
-            elif token.kind == "operator" and self.text[token.start].isalpha() and token.text != "\\bmod ":
-                is_loose = self.at(1).kind not in ("number", "inline") and not self.is_variable(1)
-                if is_loose and self.text.startswith("times", token.start) and self.at(1).text not in ("the", "its"):
-                    return  # "3 times a day"
-                if pieces[-1:] and re.search(r"\S *[-+]", pieces[-1]) and token.text in "*/":
-                    pieces[-1] = "..."  # the words divide the whole of "$a - 1$", and a slash would not
-                has_operand = False
-            elif token.kind in ("operator", "relation"):
-                has_operand = token.text in ("...", "…")
-            elif token.kind == "close":
-                if depth == 0:
-                    return
-                depth, has_operand = depth - 1, True
-            elif token.kind == "displayed" or (token.kind == "stop" and not (depth and token.text in (",", ":", ";"))):
-                return
-            elif token.kind == "stop":
-                has_operand = False
-            elif has_operand and not touching and token.kind != "suffix" and not self.is_factor():
-                return
-            else:
-                depth += token.kind == "open"
-                has_operand = token.kind not in ("open", "command") or token.text in ("|", "\\pi", "⌋", "⌉")
-            pieces.append(
-                " " * (not touching and bool(pieces)) + piece + " " * (piece[:1] == "\\" and piece[1:].isalpha())
-            )
-            self.index += length
-
     def is_bullet(self) -> bool:
         """Whether a dash starts the next entry of a list, as in "- Total: 5"."""
         before, word = self.tokens[self.index - 1], self.at(1)
@@ -272,6 +239,110 @@ class _Reader:
         while self.at(length).kind in ("word", "number", "suffix") and length < 30:
             length += 1
         return length
+
+
+class _Take(NamedTuple):
+    """What the next tokens add to a formula."""
+
+    piece: str
+    length: int = 1
+
+
+_END = _Take("", 0)
+
+
+class _Extension:
+    """Takes tokens into a formula for as long as they go on with it."""
+
+    def __init__(self, reader: _Reader, pieces: list[str]) -> None:
+        self.reader, self.pieces = reader, pieces
+        self.depth, self.has_operand = 0, bool(pieces)
+
+    def run(self) -> None:
+        reader = self.reader
+        while True:
+            token = reader.at()
+            touching = reader.index > 0 and reader.tokens[reader.index - 1].end == token.start
+            if not touching and reader.is_bullet():
+                return
+            take = (self.has_operand and self.after_operand(token, touching)) or self.token(token, touching)
+            if take is _END:
+                return
+            self.add(take.piece, touching)
+            reader.index += take.length
+
+    def add(self, piece: str, touching: bool) -> None:
+        is_command = piece[:1] == "\\" and piece[1:].isalpha()
+        self.pieces.append(" " * (not touching and bool(self.pieces)) + piece + " " * is_command)
+
+    def after_operand(self, token: Token, touching: bool) -> _Take | None:
+        """Words that multiply, remark on or name the unit of the operand before them."""
+        reader = self.reader
+        is_percent_of = token.text == "of" and reader.at(1).kind == "number" and self.pieces[-1].endswith("%")
+        if reader.is_times() or is_percent_of:
+            self.has_operand = False
+            return _Take("*")
+        if skipped := reader.remark():
+            goes_on = reader.at(skipped).kind in ("operator", "relation") or reader.is_times(skipped)
+            return _Take("", skipped) if goes_on else _END
+        return self.unit(token, touching)
+
+    def unit(self, token: Token, touching: bool) -> _Take | None:
+        is_factor = touching and token.kind == "word" and len(token.text) < 3
+        unit = [] if is_factor else self.reader.words(_LONGEST_UNIT)
+        if not unit:
+            return None
+        follows = self.reader.at(len(unit))
+        if follows.kind not in ("operator", "relation", "close") and follows.text not in ("(", "x", "²", "³"):
+            return _END
+        is_variable = len(unit) == 1 and token.text in tuple("abcdnpqrxyz")
+        return _Take(token.text if is_variable else _as_text(unit), len(unit))
+
+    def token(self, token: Token, touching: bool) -> _Take:
+        reader = self.reader
+        if token.kind == "word" and not (self.has_operand or reader.is_variable() or reader.is_product()):
+            length, self.has_operand = reader.phrase(), True
+            return _Take(_as_text(reader.tokens[reader.index : reader.index + length]), length)
+        if token.kind in ("operator", "relation"):
+            goes_on = self.sign(token)
+        elif token.kind in ("close", "stop", "displayed"):
+            goes_on = self.punctuation(token)
+        else:
+            goes_on = self.operand(token, touching)
+        return _Take(token.text) if goes_on else _END
+
+    def sign(self, token: Token) -> bool:
+        self.has_operand = token.text in ("...", "…")
+        is_in_words = token.kind == "operator" and self.reader.text[token.start].isalpha() and token.text != "\\bmod "
+        if not is_in_words:
+            return True
+        if self.is_how_often(token):
+            return False
+        if self.pieces and re.search(r"\S *[-+]", self.pieces[-1]) and token.text in "*/":
+            self.pieces[-1] = "..."  # the words divide the whole of "$a - 1$", and a slash would not
+        return True
+
+    def is_how_often(self, token: Token) -> bool:
+        """As in "3 times a day"."""
+        following = self.reader.at(1)
+        is_operand = (
+            following.kind in ("number", "inline") or following.text in ("the", "its") or self.reader.is_variable(1)
+        )
+        return not is_operand and self.reader.text.startswith("times", token.start)
+
+    def punctuation(self, token: Token) -> bool:
+        if self.depth == 0 or token.kind == "displayed" or (token.kind == "stop" and token.text not in (",", ":", ";")):
+            return False
+        self.has_operand = token.kind == "close"
+        self.depth -= token.kind == "close"
+        return True
+
+    def operand(self, token: Token, touching: bool) -> bool:
+        if self.has_operand and not touching and token.kind != "suffix" and not self.reader.is_factor():
+            return False
+        self.depth += token.kind == "open"
+        self.has_operand = token.kind not in ("open", "command") or token.text in ("|", "\\pi", "⌋", "⌉")
+        return True
 
 
 def _as_text(tokens: list[Token]) -> str:

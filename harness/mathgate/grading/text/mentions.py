@@ -51,9 +51,6 @@ _EASTERN_UNIT = opening(
 )
 _HALF_OF_DAY = opening("a.m. or p.m.", r"\s*[AaPp]\.?[Mm]\b\.?", yes=" p.m.", no=" amps")
 _SECOND_UNIT = opening("a smaller unit after a larger", rf",?(?: and)? [0-9]+ {SMALLER_UNIT}", yes=" 5 cents", no=" 5")
-_TIMES = opening(
-    "an x that multiplies, in working with units", r"x \$?[0-9][^A-Za-z]*(?:[a-z]{2,} ?)?=", yes="x $10 =", no="x = 10"
-)
 _SUBJECT = anywhere("a comma before a new subject", r", (?:the|his|her|their|its) ", yes="8, the rest", no="8, 9")
 _SETTING = whole(
     "the start of a phrase that sets the scene",
@@ -93,8 +90,6 @@ def mentions(sentence: str) -> list[Mention]:
         mention = _mention(sentence, mask, position, *_trimmed(mask, max(start, position), end))
         if mention is None:
             continue
-        if found and len(mention.before) < 30 and _TIMES.find(mention.text):  # "14 hours x $10 = $140"
-            mention.text = f"×{mention.text[1:]}"
         joiner = _joiner(sentence, found[-1], mention) if found else None
         if joiner:
             found[-1].text += joiner + mention.text
