@@ -48,8 +48,8 @@ class _Benchmarks:
         self._names = names
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
-        if not session.config.args:  # so no code of the user's will run
-            compat.stop_capturing_logs(session.config)
+        if not session.config.args:
+            compat.drop_wrappers_of_user_code(session.config)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(

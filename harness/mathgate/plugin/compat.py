@@ -12,11 +12,13 @@ def spare_from_rewriting(manager: pytest.PytestPluginManager, package: str) -> N
     getattr(getattr(manager, "rewrite_hook", None), "_must_rewrite", set()).discard(package)
 
 
-def stop_capturing_logs(config: pytest.Config) -> None:
-    """pytest sets up log handlers three times a test, which takes a tenth of a quick case's time."""
-    options = ("log_file", "log_cli_level", "log_level")
-    if not any(config.getoption(name, None) for name in options) and config.pluginmanager.has_plugin("logging-plugin"):
-        config.pluginmanager.unregister(name="logging-plugin")
+def drop_wrappers_of_user_code(config: pytest.Config) -> None:
+    """For a run in which none of the user's code runs. pytest captures output, logs and warnings anew for each phase
+    of each test, which takes a quarter of a quick case's time."""
+    wants_logs = any(config.getoption(name, None) for name in ("log_file", "log_cli_level"))
+    for name in ("capturemanager", "warnings", "hypothesispytest", *([] if wants_logs else ["logging-plugin"])):
+        if config.pluginmanager.has_plugin(name):
+            config.pluginmanager.unregister(name=name)
 
 
 def is_skipped(item: pytest.Item) -> bool:
