@@ -15,10 +15,12 @@ from support.servers import completion, refuse
 MESSAGES = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "1 + 1?"}]
 
 
-def ask(model, server=None, messages=MESSAGES, **fields):
+def ask(model, server=None, messages=MESSAGES, repeats=1, **fields):
     async def run():
         caller = Caller(1)
-        target = target_for(model, "model", Settings(base_url=[server.url] if server else [], retries=1))
+        target = target_for(
+            model, "model", Settings(base_url=[server.url] if server else [], retries=1, repeats=repeats)
+        )
         try:
             return await caller.chat(target, Request(messages, **fields))
         finally:
@@ -139,10 +141,14 @@ def test_replay_gives_successive_rows_to_successive_samples(project):
     path = project.rows(
         "r.jsonl", [{"id": 7, "response": "a"}, {"id": "7", "response": "b", "finish_reason": "length"}]
     )
-    got = [ask(f"replay/{path}", case=("s", "7", sample)) for sample in (0, 1)]
+    got = [ask(f"replay/{path}", case=("s", "7", sample), repeats=3) for sample in (0, 1)]
     assert [(one.text, one.finish) for one in got] == [("a", "stop"), ("b", "length")]
     with pytest.raises(CallFailed, match="no row with the id '8'"):
         ask(f"replay/{path}", case=("s", "8", 0))
+    with pytest.raises(CallFailed, match=r"no row with the id '7' \(sample 2\)"):
+        ask(f"replay/{path}", case=("s", "7", 2), repeats=3)
+    with pytest.raises(CallFailed, match=r"has 2 rows with the id '7'.*--mg-repeats 2"):
+        ask(f"replay/{path}", case=("s", "7", 0))
 
 
 def test_retry_after_may_be_a_date():

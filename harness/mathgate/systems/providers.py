@@ -62,7 +62,7 @@ def target_for(model: str, role: str, settings: Settings, untrusted: Collection[
         serve=command,
         wait=settings.wait if command or urls else None,
         settings=settings,
-        loading=(settings.timeout, settings.retries),
+        loading=(settings.repeats,) if model.startswith("replay/") else (settings.timeout, settings.retries),
     )
 
 

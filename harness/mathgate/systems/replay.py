@@ -35,16 +35,25 @@ class Replay(Provider):
             )
 
     async def complete(self, request: Request) -> Completion:
-        suite, item_id, sample = request.case
+        row = self._row_for(*request.case)
+        if row.get("error") and not row.get("response"):
+            raise CallFailed(f"the recorded call failed: {row['error']}")
+        finish = row.get("finish") or row.get("finish_reason")
+        return Completion(row.get("response") or "", "length" if finish in ("length", "max_tokens") else "stop")
+
+    def _row_for(self, suite: str, item_id: str, sample: int) -> Json:
+        """The rows of one id are its samples. None serves twice, and their order never chooses among them."""
         rows = self._rows.get(item_id, [])
         if len({str(row.get("suite")) for row in rows}) > 1:
             rows = [row for row in rows if row.get("suite") == suite]
         if any("sample" in row for row in rows):
             rows = [row for row in rows if str(row.get("sample")) == str(sample)]
-        if not rows:
+            place, room, advice = 0, 1, "Give each its own `sample`."
+        else:
+            place, room = sample, self.target.settings.repeats
+            advice = f"They are its samples: add --mg-repeats {len(rows)}, or keep only {room}."
+        if place >= len(rows):
             raise CallFailed(f"{self.target.name} has no row with the id {item_id!r} (sample {sample}). Add one.")
-        row = rows[sample % len(rows)]
-        if row.get("error") and not row.get("response"):
-            raise CallFailed(f"the recorded call failed: {row['error']}")
-        finish = row.get("finish") or row.get("finish_reason")
-        return Completion(row.get("response") or "", "length" if finish in ("length", "max_tokens") else "stop")
+        if len(rows) > room and any(row != rows[0] for row in rows):
+            raise CallFailed(f"{self.target.name} has {len(rows)} rows with the id {item_id!r}. {advice}")
+        return rows[place]
