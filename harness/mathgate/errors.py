@@ -40,5 +40,5 @@ def printable(text: str) -> str:
         lambda found: ascii(found[0])[1:-1],
         text,
     )
-    # GitHub Actions obeys a line of output that starts with two colons.
-    return re.sub(r"(?m)^([ \t]*):(?=:)", r"\1: ", shown)
+    # GitHub Actions obeys a line that starts with two colons, and ##[ anywhere; Azure ##vso[, and TeamCity ##teamcity[.
+    return re.sub(r"(?m)^[^\S\n]*:(?=:)|#(?=#[A-Za-z]{0,12}\[)", r"\g<0> ", shown)

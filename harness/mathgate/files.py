@@ -93,4 +93,13 @@ def atomic_writer(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
 
 def unwritable(path: Path, error: Exception) -> MathgateError:
     cause = getattr(error, "strerror", None) or error
-    return MathgateError(f"{path}: cannot be written ({cause}). Free some disk space, or choose another folder.")
+    return MathgateError(f"{path}: cannot be written ({cause}). {_remedy(str(cause).lower())}")
+
+
+def _remedy(cause: str) -> str:
+    """By the wording, since SQLite's errors have no errno."""
+    if any(words in cause for words in ("space", "full", "quota", "too large", "disk i/o")):
+        return "Free some disk space, or choose another folder."
+    if any(words in cause for words in ("denied", "not permitted", "read-only", "readonly", "unable to open")):
+        return "Get permission to write there, or choose another folder."
+    return "Check the path, or choose another folder."

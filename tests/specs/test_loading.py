@@ -237,3 +237,18 @@ def test_the_published_schema_is_current_and_fits_the_shipped_specs():
 @pytest.mark.parametrize("name", ["starter.yaml", "smoke.yaml"])
 def test_the_packaged_copies_are_the_shipped_specs(name):
     assert files("mathgate.specs").joinpath(name).read_bytes() == (ROOT / "specs" / name).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"```yaml\nmathgate: 1\n{ITEM}```\n", "spec.yaml:1: found the Markdown fence"),
+        (f"mathgate: 1\n{ITEM}```\n", "spec.yaml:4: found the Markdown fence"),
+        ("mathgate: 1\n" + ITEM.replace("  ", "\xa0\xa0"), "spec.yaml:3: found a no-break space"),
+        ("mathgate: 1\n" + ITEM.replace("- ", "-\xa0"), "spec.yaml:3: found a no-break space"),
+        ("mathgate:\xa01\n" + ITEM, "spec.yaml:1: found a no-break space"),
+    ],
+)
+def test_what_comes_with_pasted_text_is_named(load, text, message):
+    with pytest.raises(MathgateError, match=message):
+        load(text)

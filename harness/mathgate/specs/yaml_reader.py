@@ -5,6 +5,7 @@ PyYAML's loader would turn `0.10`, `010`, `1:30` and `no` into other things, so 
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,9 @@ _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _JSON_KEYS = ("extra_body", "extra-body")  # sent to a server, which tells 20 from "20"
 _ERRATUM = "the value of an id under errata"
 _GOLD_KEYS = ("answer", _ERRATUM)
+# In the indentation, or after the dash or the key that opens a line.
+_ODD_SPACE = re.compile(r"[ -]*(?:\w+:)?([\xa0\u2000-\u200b\u202f\u3000])")
+_LINES_TO_BLAME = 3
 
 
 class LinedDict(dict[str, Any]):
@@ -44,6 +48,7 @@ def read_yaml(path: Path) -> Any:
         mark = error.context_mark if is_unclosed and "escape" not in str(error) else error.problem_mark
         line = mark.line if mark else 0
         source = "".join(text.split("\n")[line : line + 1])
+        _refuse_pasted(path, text, line)
         raise MathgateError(
             f"{path}:{line + 1}: not valid YAML ({error.problem}) in: {clip(source)}\n{_advice(str(error))}"
         ) from None
@@ -56,6 +61,24 @@ def json_scalar(text: str) -> Any:
     if re.fullmatch(r"-?(?:0|[1-9]\d{0,30})(?:\.\d+)?(?:[eE][-+]?\d\d?)?", text):
         return json.loads(text)
     return {"true": True, "false": False, "null": None, "~": None, "": None}.get(text.lower(), text)
+
+
+def _refuse_pasted(path: Path, text: str, near: int) -> None:
+    """What comes along with text copied from a chat or a web page. The parser may stumble some lines after it."""
+    lines = text.split("\n")[: near + 1]
+    for number, line in enumerate(lines, 1):
+        if line.startswith(("```", "~~~")):
+            raise MathgateError(f"{path}:{number}: found the Markdown fence {clip(line)}. Delete the fences' lines.")
+    for number, line in list(enumerate(lines, 1))[-_LINES_TO_BLAME:]:
+        if found := _ODD_SPACE.match(line):
+            raise MathgateError(f"{path}:{number}: {_odd_space(found[1])}")
+
+
+def _odd_space(space: str) -> str:
+    return (
+        f"found a {unicodedata.name(space).lower()} (U+{ord(space):04X}), which YAML does not take for a space. "
+        "Replace each with an ordinary space."
+    )
 
 
 def _advice(problem: str) -> str:
@@ -126,6 +149,9 @@ class _Builder:
             return text
         if self.is_in_json and key:
             return json_scalar(text)
+        # Such a space can leave the file valid, with a key that is none or a line that is one text.
+        if not text.isascii() and key in (None, "items", "gates", "models") and (found := _ODD_SPACE.match(text)):
+            raise self.fault(event, _odd_space(found[1]))
         if key == "question":
             self.refuse_cut_question(event)
         return None if not text or (text in ("~", "null") and key not in _GOLD_KEYS) else text
