@@ -80,8 +80,9 @@ _TASK_END = opening(
 
 
 _FILLER = (
-    r"(?:the|exact|numerical|least|smallest|minimum|minimal|largest|greatest|maximum|maximal|possible|positive|integer|real"
-    r"|number(?! of)|(?:values?|length|measure|degree measure) of)"
+    r"(?:the|exact|numerical|least|smallest|minimum|minimal|largest|greatest|maximum|maximal|possible|positive"
+    r"|all|primes?|constant|integers?|real"
+    r"|numbers?(?! of)|(?:values?|length|measure|degree measure) of)"
 )
 _ASKED = anywhere(
     "a formula that the question asks for",

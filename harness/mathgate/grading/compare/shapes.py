@@ -175,8 +175,9 @@ def _unchained(node: Node) -> list[Node]:
 
 def _tidy_relation(node: Relation) -> Node:
     operators, operands = node.operators, node.operands
-    if node.modulus:
-        return node
+    if node.modulus:  # of a chain of congruences, only the ends count
+        is_chain = len(operators) > 1 and {"=", "equiv"}.issuperset(operators)
+        return Relation(("equiv",), (operands[0], operands[-1]), node.modulus) if is_chain else node
     if operators == ("equiv",) or (operators == ("in",) and is_set(operands[1])):
         return Relation(("=",), operands)
     if not {"=", "approx"}.issuperset(operators):

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 
 from mathgate.grading.extract.closing import Closing, closing_value, is_unfinished, opening_value
+from mathgate.grading.extract.conclusion import last_statement
 from mathgate.grading.extract.qualifiers import is_qualified
 from mathgate.grading.extract.region import WINDOW, Region, Regions
-from mathgate.grading.extract.statements import last_statement
 from mathgate.grading.extract.typeset import as_prose, without_layout
 from mathgate.grading.question import Question
+from mathgate.grading.text.mentions import mentions
 from mathgate.grading.text.rules import anywhere, whole
 from mathgate.grading.text.sentences import sentences
 from mathgate.grading.text.words import has_prose
@@ -108,7 +109,7 @@ def _claim(region: Region | None, question: Question) -> Claim | None:
     if not text.strip("*`$.:…? \n"):
         return None
     if region.kind == "phrase":
-        return _first_claim(text)
+        return _first_claim(text, question)
     claim = _closing_claim(text, Question() if region.kind == "field" else question)
     if claim is None or (region.kind == "correction" and not claim.has_value):
         return None
@@ -126,8 +127,14 @@ def _boxed_claim(region: Region, question: Question) -> Claim:
     closing = closing_value(parts, prose, question) if parts else None
     if not closing or not closing.mention or is_qualified(closing.mention, closing.sentence, question):
         return claim if content == region.text else replace(claim, text=content, whole=region.text)
+    earlier = region.earlier + _values_before(closing, parts)
     # The box says that the answer is in it, so its last value needs no more support than that.
-    return replace(_asserted(closing, region.text), committed=True, whole=region.text, is_tied=False)
+    return replace(_asserted(closing, region.text), committed=True, whole=region.text, is_tied=False, earlier=earlier)
+
+
+def _values_before(closing: Closing, parts: list[str]) -> tuple[str, ...]:
+    values = [value for part in parts[-4:] for value in mentions(part) if not (value.denied or value.is_premise)]
+    return tuple(value.text for value in values if value.text != closing.value)
 
 
 def _asserted(closing: Closing, passage: str) -> Claim:
@@ -138,9 +145,9 @@ def _asserted(closing: Closing, passage: str) -> Claim:
     return Claim(text, passage, False, True, closing.earlier, closing.rivals, closing.is_tied, is_named)
 
 
-def _first_claim(text: str) -> Claim | None:
+def _first_claim(text: str, question: Question) -> Claim | None:
     """After "the answer is", the first sentence counts."""
-    closing = opening_value(sentences(text))
+    closing = opening_value(sentences(text), question)
     return closing and replace(_asserted(closing, closing.sentence), committed=True)
 
 

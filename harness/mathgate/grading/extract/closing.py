@@ -47,7 +47,7 @@ class Closing(NamedTuple):
     is_tied: bool = False
 
 
-def opening_value(parts: list[str]) -> Closing | None:
+def opening_value(parts: list[str], question: Question) -> Closing | None:
     """What the first of the sentences asserts. None if it is cut off."""
     if not parts:
         return None
@@ -58,8 +58,8 @@ def opening_value(parts: list[str]) -> Closing | None:
         return None
     if listed := _bulleted(parts):
         return Closing(parts[0], listed)
-    value = leading_value(sentence)
-    return Closing(parts[0], value.text if value else None, value)
+    pick = leading_value(sentence, question)
+    return Closing(parts[0], pick.value.text, pick.value, (), pick.rivals, pick.is_tied) if pick else Closing(parts[0])
 
 
 def _bulleted(lines: list[str]) -> str | None:

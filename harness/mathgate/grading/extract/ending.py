@@ -23,7 +23,7 @@ _END_OF_TURN = anywhere(
 _LABELLED_PROBLEM = anywhere(
     "a heading for a problem",
     rf"(?i)(?:\n|(?<=[.$] ))[#*\[【 ]{{0,6}}(?:(?:next|new|another) )?{_LABEL}(?: ?#?(?P<number>[0-9]+))?"
-    r"(?:\** ?[:：\]】]|[.*]*(?=\n))",
+    r"(?:\** ?[:：\]】]|[.*]*(?=\n)|(?<=[0-9])\.\** )",
     yes="5.\n\n**Question 2:** Ann",
     no="5.\nThe question: is it?",
 )
@@ -35,7 +35,8 @@ _PARAGRAPH = anywhere(
 )
 _LABELLED_ANSWER = anywhere(
     "a heading for its answer",
-    r"(?i)\n[#*\[【 ]{0,6}(?:answer|solution|a|assistant|output|response|答案?|解答?)\** ?[:：\]】]",
+    r"(?i)\n[#*\[【 ]{0,6}(?:answer|solution|a|assistant|output|response|答案?|解答?)"
+    r"\** ?(?:[:：\]】]|(?<=[a-z]{3})\.)",
     yes="\nA: 5",
     no="\nA jar",
 )

@@ -1,8 +1,11 @@
-"""The ways, other than a box, in which a reply marks its answer. A new kind of mark is one entry in `_FIELDS`,
-or in `_PHRASES` if the answer runs on after it."""
+"""The ways, other than a box, in which a reply marks its answer.
+
+A new kind of mark is one entry in a table: `_LINE_MARKS` if the answer is the rest of its line, or `_PHRASES` if a
+sentence follows it.
+"""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from mathgate.grading.text.escapes import unescape
@@ -29,6 +32,10 @@ class _Phrase(NamedTuple):
     rule: Rule
 
 
+# Each rule matches from its hint to the end of the line, and its first group is the answer.
+_LINE_MARKS = {
+    "####": opening("GSM8K's marker", r"####(?!#)[ \t]*([^\n]{1,400})", yes="#### 5", no="##### 5"),
+}
 _PHRASES = (
     _Phrase(
         ("nswer", "NSWER", "orrect", "inal"),
@@ -108,7 +115,6 @@ _JSON_KEY = anywhere(
     yes='{"answer": 5}',
     no='{"question": 5}',
 )
-_HASHES = opening("GSM8K's marker", r"####(?!#)[ \t]*([^\n]{1,400})", yes="#### 5", no="##### 5")
 
 
 def last_mark(text: str, is_whole_reply: bool) -> Mark | None:
@@ -125,7 +131,7 @@ def last_mark(text: str, is_whole_reply: bool) -> Mark | None:
 
 
 def _last_field(text: str, is_whole_reply: bool) -> Mark | None:
-    fields = [field for find in _FIELDS if (field := find(text))]
+    fields = [field for field in (_in_tag(text), _in_json(text), *_on_marked_lines(text)) if field]
     if not fields:
         return _before_closing_tag(text) if is_whole_reply else None
     return max(fields, key=lambda field: field.end)
@@ -170,16 +176,16 @@ def _json_value(found: re.Match[str]) -> str:
     return "" if found["bare"] == "null" else found["bare"].replace('"', "").replace("\\\\", "\\")
 
 
-def _after_hashes(text: str) -> Mark | None:
-    start = text.rfind("####")
-    found = _HASHES.find(text, start) if start >= 0 else None
-    if found is None:
-        return None
-    is_heading = has_prose(found[1]) and (text[found.end() :].strip() or _phrases(found[1], 0))
-    return None if is_heading else Mark(found[1], found.end(), is_delimited=True, is_final=True)
+def _on_marked_lines(text: str) -> Iterator[Mark]:
+    for hint, rule in _LINE_MARKS.items():
+        found = rule.find(text, text.rfind(hint)) if hint in text else None
+        if found and not _is_heading(found):
+            yield Mark(found[1], found.end(), is_delimited=True, is_final=True)
 
 
-_FIELDS: tuple[Callable[[str], Mark | None], ...] = (_in_tag, _in_json, _after_hashes)
+def _is_heading(line: re.Match[str]) -> bool:
+    """Markdown's headings start as GSM8K's marker does."""
+    return has_prose(line[1]) and bool(line.string[line.end() :].strip() or _phrases(line[1], 0))
 
 
 def _after_phrase(text: str, start: int, follows_box: bool = False) -> Mark | None:

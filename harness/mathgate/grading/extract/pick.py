@@ -5,9 +5,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from mathgate.grading.question import Question
+from mathgate.grading.text.chains import sides
 from mathgate.grading.text.clauses import compares, introduces_value
+from mathgate.grading.text.latex import squeezed
 from mathgate.grading.text.mentions import NUMERAL, Mention, mentions
 from mathgate.grading.text.rules import anywhere, opening, whole
+from mathgate.grading.text.words import CJK
 from mathgate.maths.syntax.vocabulary import words
 
 _EMPTY_WORDS = words("the and are was were has have how many much what find each there does did that this its for will")
@@ -80,7 +83,7 @@ _TOTAL_AFTER = whole(
     no=" pens in all 3 boxes.",
 )
 INFERENCE = anywhere("a word of inference", r"\b(?:[Ss]o|[Tt]hus|[Tt]herefore|[Hh]ence)\b", yes="5, so", no="5, also")
-_CLAUSE_BREAK = anywhere("a break between equal clauses", r",? (?:and|while|whereas) ", yes=" and ", no=" so ")
+_CLAUSE_BREAK = anywhere("a break between equal clauses", r",? (?:and|while|whereas) |，", yes=" and ", no=" so ")
 
 
 class Pick(NamedTuple):
@@ -91,7 +94,7 @@ class Pick(NamedTuple):
     """Whether nothing but its place put it ahead of one of them."""
 
 
-def leading_value(sentence: str) -> Mention | None:
+def leading_value(sentence: str, question: Question) -> Pick | None:
     """The value of a sentence that follows "the answer is": its first, unless words lead up to another."""
     values = mentions(sentence)
     if len(values) > 1 and values[0].denied and values[1].before.strip(" ,") in ("but", "but rather", "it is"):
@@ -99,13 +102,14 @@ def leading_value(sentence: str) -> Mention | None:
     if not values or values[0].denied:
         return None
     if _leads(values[0], sentence) and not _is_total_drawn(values, sentence):
-        return values[0]
-    pick = asserted_value(values, sentence, Question())
-    return pick.value if pick else None
+        return Pick(values[0])
+    return asserted_value(values, sentence, question)
 
 
 def _leads(value: Mention, sentence: str) -> bool:
-    is_first = len(value.before.split()) < 3 and not _KNOWN.find(value.before)
+    is_first = (
+        len(value.before.split()) < 3 and not re.search(f"[{CJK}]{{2}}", value.before) and not _KNOWN.find(value.before)
+    )
     return is_first and not _OPENING_CLAUSE.find(sentence.lstrip("* ")[:400])
 
 
@@ -192,7 +196,9 @@ class _Sentence:
 
     def asked_for(self, candidates: list[Mention]) -> list[Mention]:
         """Those that count what is asked, or of "Ann is 9 and Bo is 7" the one whose clause the question echoes."""
-        if not self.question or len(candidates) < 2 or "=" in self.text:
+        if "=" in self.text:
+            return [value for value in self.values if not value.is_premise and _subject(value) in self.question.asked]
+        if not self.question or len(candidates) < 2:
             return []
         counted = [value for value in candidates if is_counted(value, self.text, self.question)]
         if len(counted) == 1 or candidates != self.values[-2:]:
@@ -203,7 +209,7 @@ class _Sentence:
         split = _CLAUSE_BREAK.find(self.text, first.end, second.start)
         if not split:
             return []
-        request = _content_words(self.question.sentences[-1])
+        request = _content_words(self.question.sentences[-1].rpartition("，")[2])
         left = _content_words(self.text[first.start - len(first.before) : split.start()])
         right = _content_words(self.text[split.end() :])
         return [value for value, own in ((first, left - right), (second, right - left)) if own & request]
@@ -225,6 +231,12 @@ def _stated(values: list[Mention], new: list[Mention]) -> list[Mention]:
     return stated or _preferring(values, lambda value: value in new)
 
 
+def _subject(value: Mention) -> str | None:
+    """The p of "p = 3", when it gives that a number."""
+    subject, *others = sides(value.text.strip("$").removeprefix("\\(").removesuffix("\\)"))
+    return squeezed(subject) if others and not re.search(r"(?<![\\a-z])[A-Za-z]", others[-1]) else None
+
+
 def _is_known(value: Mention) -> bool:
     return bool(_KNOWN.find(value.before[-16:]))
 
@@ -242,7 +254,7 @@ def _is_total_then_parts(values: list[Mention]) -> bool:
 
 
 def _content_words(text: str) -> set[str]:
-    return set(re.findall("[a-z]{3,}", text.lower())) - _EMPTY_WORDS
+    return set(re.findall(f"[a-z]{{3,}}|[{CJK}]", text.lower())) - _EMPTY_WORDS
 
 
 def is_counted(value: Mention, sentence: str, question: Question) -> bool:

@@ -58,7 +58,8 @@ _SIDE_NOTE = whole(
     "what a value counts, and then a note on where it comes from",
     r"(?is)(?: [^\W\d]+){0,3}(?:[,;]? ?\(?(?:with [^a-z]*[0-9][^.]*left(?: over)?|(?:and |which )?(?:is )?"
     r"(?:(?:attained|achieved|occurs|occurring|obtained|reached"
-    r"|for example|e\.g\.|namely|since|because)\b|at |when ).*))\W*",
+    r"|for example|e\.g\.|namely|since|because)\b|at |when ).*)"
+    r"| \((?:[a-z]+ ){2}[^()]*(?:\\\(.*\\\)[^()]*)?\))\W*",
     yes=", attained at x = 3",
     no=" from 9",
 )

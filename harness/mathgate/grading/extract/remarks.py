@@ -9,7 +9,7 @@ _MOST_REMARKS = 6
 CHECKING = opening(
     "a sentence that comes after the answer",
     r"\W*(?:(?:To |Let['’]s |Let me |We can |You can |As a )?(?:(?i:quick|sanity|double)[ -])?(?i:check|verif)"
-    r"|Note|Indeed|Let me know|I hope|This (?:matches|agrees|checks)|For (?:example|instance)"
+    r"|Note|Tip\b|Remark|By the way|Indeed|Let me know|I hope|This (?:matches|agrees|checks)|For (?:example|instance)"
     r"|(?:where|for (?:any|all|some|every)) )",
     yes="To check: 2 + 3 = 5.",
     no="To finish: 2 + 3 = 5.",

@@ -2,7 +2,7 @@
 
 import re
 
-from mathgate.grading.text.chains import outer_matches
+from mathgate.grading.text.chains import outer_matches, outer_split
 from mathgate.grading.text.rules import Rewrite, anywhere, opening, rewritten
 from mathgate.grading.text.units import is_unit_word
 from mathgate.grading.text.words import is_word
@@ -33,6 +33,7 @@ _ASIDE_OPENS = anywhere(
     yes=r"2 (\text{a})",
     no="f(x)",
 )
+_WIDE_COMMA = anywhere("a comma that parts two statements", r",\s*\\q?quad(?=.*=)", yes=r"a = 1,\quad b = 2", no="1, 2")
 _LEADING = opening("what stands before a formula", rf"(?:{_SPACE}|[,;:=)]|\.(?![0-9]))+", yes=r"\ = 2", no=".5")
 _TRAILING = anywhere("what stands after a formula", rf"(?:{_SPACE}|[,;:=(]|(?<!\.)\.(?!\.))+$", yes=r"2,\ ", no="2...")
 
@@ -77,7 +78,9 @@ def _belongs_to_formula(content: str, found: re.Match[str], end: int) -> bool:
 
 
 def _delimited(mathematics: str) -> str:
-    return mathematics if _is_bare_prose(mathematics) else _between_delimiters(mathematics)
+    if _is_bare_prose(mathematics):
+        return mathematics
+    return ", ".join(map(_between_delimiters, outer_split(mathematics, _WIDE_COMMA)))
 
 
 def _is_bare_prose(text: str) -> bool:

@@ -107,15 +107,16 @@ def _same_names(pair: _Words) -> Match | None:
 
 
 def _by_name(pair: _Words) -> Match | None:
-    """A bare name, against a gold such as "Ann gets the last coin" that repeats the question's words after one."""
-    name, *claim = plain(pair.gold).split() or [""]
-    given = plain(pair.given)
+    """A bare name, against a sentence such as "Ann gets the last coin" that repeats the question's words after one."""
     people = set(re.findall(r"\b[A-Z][a-z]{2,}", pair.question.text)) - {"The", "Who", "Which"}
-    if not claim or not {name, given} <= people or people.intersection(claim) or NEGATION.find(pair.gold):
+    gold, given = plain(pair.gold), plain(pair.given)
+    bare, sentence = (given, gold) if given in people else (gold, given)
+    name, *claim = re.sub(r" \([^()]*\)|:.*", "", sentence).split() or [""]
+    if not claim or not {name, bare} <= people or people.intersection(claim) or NEGATION.find(sentence):
         return None
     if not _is_asked(" ".join(claim), pair.question):
         return None
-    return Match(pair.given, (equal if given == name else different)(f"it names {given}"))
+    return Match(pair.given, (equal if bare == name else different)(f"it names {given.split()[0]}"))
 
 
 def _is_asked(claim: str, question: Question) -> bool:

@@ -93,7 +93,9 @@ def _decimal_comma(side: Side) -> Node | None:
     if "," not in text or (side.is_gold and not _SURELY_DECIMAL.find(text)) or (side.faces_several and ";" not in text):
         return None
     is_taken_for_list = isinstance(side.tree, Listing | Bracketed | None) or text.startswith("0,")
-    return _parsed(_DECIMAL_COMMA.replace(text, r"\1.\2")) if is_taken_for_list else None
+    if not is_taken_for_list:
+        return None
+    return _parsed(with_units_marked(_DECIMAL_COMMA.replace(text, r"\1.\2"), side.other, side.question, side.is_gold))
 
 
 def _interval_in_words(side: Side) -> Node | None:

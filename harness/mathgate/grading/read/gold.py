@@ -18,6 +18,7 @@ from mathgate.grading.read.formula import read, read_numeral, read_or_none
 from mathgate.grading.read.labels import unlabelled
 from mathgate.grading.read.parts import Parts, read_parts
 from mathgate.grading.read.phrases import as_formula
+from mathgate.grading.read.polarity import stated_possibility
 from mathgate.grading.read.special import may_be_special, read_constant
 from mathgate.grading.read.time import Time, read_time
 from mathgate.grading.read.truth import truth_of
@@ -128,7 +129,10 @@ def _in_words(text: str, question: Question) -> Gold | None:
         return Gold(text, read_or_none(text), choice=choice)
     if formula := as_formula(text):
         return Gold(text, read(formula))
-    if (truth := truth_of(text, question)) is not None:
+    truth = truth_of(text)
+    if truth is None and len(text) < 40:
+        truth = stated_possibility(plain(text).lower(), question)
+    if truth is not None:
         return Gold(text, truth=truth)
     return Gold(text) if is_only_words(text) else None
 

@@ -36,7 +36,7 @@ def as_assignment(node: Node) -> Assignment | None:
     left, right = node.operands
     if is_label(left) and not (isinstance(left, Symbol) and left.name in variables(right)):
         return Assignment(left, right)
-    if is_label(right) and not variables(left):
+    if is_label(right) and variables(right) and not variables(left):  # e and i are values here
         return Assignment(right, left)
     return None
 

@@ -1,4 +1,8 @@
-"""Informal and local notation, rewritten as what the parser reads. A new notation is one entry in a table here."""
+"""Informal and local notation, rewritten as what the parser reads. A new notation is one entry in a table here.
+
+Each `Rewrite` has a name; a pattern and what replaces it; an `example` with its result, and a text (`no`) that it
+leaves alone, which both run as tests; and optionally a `hint`, a piece of every text that it changes, to save time.
+"""
 
 import re
 
@@ -6,9 +10,9 @@ from mathgate.grading.text.rules import Rewrite
 from mathgate.grading.text.units import SMALLER_UNIT, is_unit_word
 from mathgate.grading.text.words import has_prose
 
-_GAP = r"(?:\s|\\[ ,;]|\\quad){0,8}"
+_GAP = r"(?:\s|\\[ ,;]|\\q?quad){0,8}"
 _UPRIGHT = r"\\(?:text|mathrm)\s?\{([^{}]{1,20})\}"
-_ORDER = r"(?:[<>≤≥≠]|\\[lgn]eq?(?:slant)?\b)"
+_ORDER = r"(?:[<>≤≥≠]|\\[lgn]eq?(?:slant)?(?![a-z]))"
 _TH = "(?:st|nd|rd|th)"
 _DEFINED = r"(?=(?:\\left)?\([a-z](?:\\right)?\)\s?=)"
 
@@ -26,7 +30,6 @@ def _as_vector(found: re.Match[str]) -> str:
     return found[0] if found[1] <= found[2] else f"(-{found[2]}{found[1]})"
 
 
-# Each entry: its name; the pattern and what replaces it; an example, a text left alone, and the hint.
 # fmt: off
 _NUMBERS = (
     Rewrite(
@@ -164,6 +167,11 @@ _STRUCTURES = (
         "a vector between two points, whose letters do not commute as a segment's do",
         r"\\(?:overrightarrow|vec)\s?\{([A-Z])([A-Z])\}(?!\s?(?:\\right)?[=|])", _as_vector,
         example=(r"\vec{BA}", "(-AB)"), no=r"\vec{AB}", hint="ve",
+    ),
+    Rewrite(
+        "circled numbers before the parts of an answer",
+        r"(?:^|(?<=[,; ]))[①-⑨] ?(?=[-$\\(0-9a-z])", "",
+        example=("①2, ②3", "2, 3"), no="①②",
     ),
     Rewrite(
         "a list of quoted values",

@@ -3,6 +3,7 @@
 import re
 
 from mathgate.grading.question import Question
+from mathgate.grading.text.clauses import is_refusal
 from mathgate.grading.text.latex import masked, plain, squeezed
 from mathgate.grading.text.rules import anywhere
 from mathgate.grading.text.words import prose_words
@@ -43,6 +44,20 @@ _ADVERB = anywhere(
     yes="it is neutrally ",
     no="it is clearly ",
 )
+_ASKS_POSSIBILITY = anywhere(
+    "a closing question about what can be",
+    r"(?:^|[.,:] )(?:is it possible|can|could|do(?:es)? there exist|(?:is|are) there)\b(?:(?!\bnot?\b)[^.?])*\?\s*$",
+    yes="can it be done?",
+    no="can it not be done?",
+)
+_POSSIBILITY = anywhere(
+    "a clause that ends by saying that it can or cannot be",
+    r"(?:(?P<no>impossible|not possible|can(?:not|'t| never)(?: be [a-z]+ed| be done| do (?:so|it))?"
+    r"|do(?:es)? not exist|no such[a-z ]{1,30} exists?)"
+    r"|\bpossible|\bcan(?: be [a-z]+ed| be done| do (?:so|it))?|\bexists?)\W*$",
+    yes="such a tiling is impossible.",
+    no="it is possible to lose",
+)
 _VERDICT = anywhere(
     "a ruling on the statement itself",
     r"\b(?:statement|claim|assertion|proposition) (?:is |does )?(?P<no>not |in)?(?:correct|valid|right|holds?)\W*$",
@@ -58,9 +73,20 @@ def stated_truth(sentence: str, question: Question) -> bool | None:
         return None
     if ruling := _VERDICT.find(sentence):
         return not ruling["no"]
+    if (possible := stated_possibility(sentence, question)) is not None:
+        return possible
     claim = _claim_in(question)
     answers = {_answers(clause, claim, question) for clause in _CLAUSE_BREAK.split(sentence)} - {None}
     return answers.pop() if len(answers) == 1 else None
+
+
+def stated_possibility(sentence: str, question: Question) -> bool | None:
+    """To "Is it possible?", "impossible" is a no."""
+    clause = _CLAUSE_BREAK.split(sentence)[-1]
+    found = _POSSIBILITY.find(clause)
+    if not found or _NOT.find(clause, 0, found.start()) or is_refusal(clause) or not question.says(_ASKS_POSSIBILITY):
+        return None
+    return not found["no"]
 
 
 def _claim_in(question: Question) -> str:

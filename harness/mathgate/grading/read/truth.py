@@ -3,7 +3,7 @@
 from mathgate.grading.question import Question
 from mathgate.grading.read.polarity import stated_truth
 from mathgate.grading.text.latex import plain
-from mathgate.grading.text.rules import anywhere, opening, whole
+from mathgate.grading.text.rules import anywhere, opening
 from mathgate.grading.text.sentences import sentences
 from mathgate.maths.syntax.vocabulary import words
 
@@ -22,7 +22,8 @@ _QUALIFIED = anywhere(
 )
 _OPENS_WITH_TRUTH = opening(
     "a yes or no that opens a sentence",
-    rf"(?i)\W*(?:(?:so|thus|therefore|hence)\W+)?({_TRUTH_WORD})(?:的|입니다)?\s*(?:$|[,.!:;，。(—–-]|because|since)",
+    rf"(?i)\W*(?:(?:so|thus|therefore|hence)\W+)?(not )?({_TRUTH_WORD})"
+    r"(?:的|입니다)?\s*(?:$|[,.!:;，。(—–-]|because|since)",
     yes="No, it is not",
     no="No prime is",
 )
@@ -33,30 +34,15 @@ _ENDS_WITH_TRUTH = anywhere(
     no="It is true for x = 2.",
 )
 _UNDECIDED = anywhere("a word that leaves it open", r"\b(?:whether|if)\b", yes="see if it is true", no="it is true")
-_ASKS_POSSIBILITY = anywhere(
-    "a closing question about what can be",
-    r"(?:^|[.,:] )(?:is it possible|can|could|do(?:es)? there exist|(?:is|are) there)\b(?:(?!\bnot?\b)[^.?])*\?\s*$",
-    yes="can it be done?",
-    no="can it not be done?",
-)
-_POSSIBILITY = whole(
-    "that it can or cannot be",
-    r"(?i)(?:(?:it|this|they|he|she|there) )?(?:(?P<no>(?:is )?(?:impossible|not possible)|can(?:not|'t)"
-    r"|do(?:es)? not exist|no such[a-z ]{1,30} exists?)|(?:is )?possible|can|exists?)",
-    yes="It is impossible",
-    no="It is possible to lose",
-)
 
 
-def truth_of(text: str, question: Question) -> bool | None:
-    """The yes or no that opens or closes a sentence. To "Is it possible?", "impossible" is a no."""
+def truth_of(text: str) -> bool | None:
+    """The yes or no that opens or closes a sentence."""
     text = plain(text[:2000])
     if BOTH_TRUTHS.find(text) or _QUALIFIED.find(text):
         return None
     if found := _OPENS_WITH_TRUTH.find(text):
-        return _TRUTH.get(found[1].lower())
-    if (found := _POSSIBILITY.find(text)) and question.says(_ASKS_POSSIBILITY):
-        return not found["no"]
+        return _TRUTH.get(found[2].lower()) != bool(found[1])
     found = _ENDS_WITH_TRUTH.find(text[-60:])
     if found and not _UNDECIDED.find(text[-80:]):
         return _TRUTH.get(found[2].lower()) != bool(found[1])
@@ -67,6 +53,6 @@ def last_truth(passage: str, question: Question) -> bool | None:
     """From the last sentences of a passage, or else from its first."""
     parts = sentences(passage) or [passage]
     for part in (*reversed(parts[-8:]), parts[0]):
-        if (truth := truth_of(part, question)) is not None:
+        if (truth := truth_of(part)) is not None:
             return truth
     return stated_truth(parts[-1], question)

@@ -18,7 +18,8 @@ CONDITION = opening(
 )
 PREMISE = anywhere(
     "a word that makes the next value a premise",
-    r"\b(?:[Ss]ince|[Ii]f|[Ww]hen|[Aa]s|[Bb]ecause|[Ff]or|[Ww]ith|[Ff]rom|[Aa]t|[Uu]sing|[Gg]iven|[Aa]fter)[\s*]*$",
+    r"\b(?:[Ss]ince|[Ii]ff?|[Ww]hen|[Aa]s|[Bb]ecause|[Ff]or"
+    r"|[Ww]ith|[Ff]rom|[Aa]t|[Uu]sing|[Gg]iven|[Aa]fter)[\s*]*$",
     yes="is largest when ",
     no="is largest, and is ",
 )
@@ -110,7 +111,7 @@ def joiner_between(gap: str) -> str | None:
         return " or "
     if _AND.find(gap):
         return " and " if gap.strip() == "and" else ", "
-    if gap.strip() in (",", "，", "、"):
+    if gap.strip() in (",", "，", "、", "；"):
         return ", "
     if gap.strip() in ("to", "through"):
         return " to "

@@ -22,6 +22,13 @@ _MARKUP = (
         hint="\n> ",
     ),
     Rewrite(
+        "full-width brackets",
+        "[（）]",
+        lambda found: "(" if found[0] == "（" else ")",
+        example=("（C）", "(C)"),
+        no="(C)",
+    ),
+    Rewrite(
         "a heading in Chinese brackets",
         r"[【〖〔]([^\W\d_]{2,12})[】〗〕]\s*[:：]?",
         r"\n\1: ",

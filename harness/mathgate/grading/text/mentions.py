@@ -18,8 +18,8 @@ NUMERAL = anywhere("a numeral", r"[0-9]+(?:[.,][0-9]+)*", yes="is 1,200.5", no="
 _NUMBERED_THINGS = words("problem question exercise step case part example equation figure table theorem lemma attempt")
 _ASIDE = anywhere(
     "a remark in brackets",
-    rf"(?<![\w)\]^_])[(（](?!or\b)"
-    rf"(?=[^()（）]{{0,120}}?(?:(?<![\\\w])(?!sqrt|inf)[a-z]{{3,}}[ .,)]|i\.e|e\.g|[{CJK}]))[^()（）]{{1,160}}[)）]",
+    rf"(?:(?<![\w)\]^_])\(|\((?=[{CJK}]))(?!or\b|或)"
+    rf"(?=[^()]{{0,120}}?(?:(?<![\\\w])(?!sqrt|inf)[a-z]{{3,}}[ .,)]|i\.e|e\.g|[{CJK}]))[^()]{{1,160}}\)",
     yes="12 (after 3 days)",
     no="12 (or maybe 3)",
 )
@@ -102,7 +102,7 @@ def mentions(sentence: str) -> list[Mention]:
 def _without_asides(sentence: str) -> tuple[str, str]:
     """The sentence and its mask, with each remark in brackets blanked out."""
     mask = masked(sentence)
-    if "(" in mask or "（" in mask:
+    if "(" in mask:
         for aside in _ASIDE.find_all(mask):
             start, end = aside.span()
             mask = mask[:start] + " " * (end - start) + mask[end:]

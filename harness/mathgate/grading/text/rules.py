@@ -40,6 +40,7 @@ class Rule:
 
 
 def anywhere(name: str, pattern: str, *, yes: str, no: str) -> Rule:
+    """A rule that may match at any place in a text."""
     return Rule(name, pattern, "search", yes, no)
 
 

@@ -91,9 +91,8 @@ def _about_the_thing_asked(statements: list[_Statement], question: Question) -> 
 
 def _has_number(statement: _Statement) -> bool:
     """Whether it ends on a finished value, so that another for the same subject is a second root."""
-    return not re.search(
-        r"(?<!\\)\b[A-Za-z]\b|[0-9][A-Za-z]|[0-9)}]\s*(?:[-+*]|\\cdot|\\times)\s*[0-9(]", statement.sides[-1]
-    )
+    value = re.sub(r"\\(?:text|mathrm)\{[^{}]*\}", "", statement.sides[-1])
+    return not _letters(value) and not re.search(r"[0-9)}]\s*(?:[-+*]|\\cdot|\\times)\s*[0-9(]", value)
 
 
 def _concludes(statements: list[_Statement], question: Question) -> bool:
