@@ -3,6 +3,7 @@
 import shlex
 import signal
 import sys
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -67,7 +68,9 @@ def test_a_server_that_never_answers_measures_nothing(project, command, message)
 def test_the_server_and_its_workers_end_with_the_run(project, ending):
     project.sums(2)
     project.write("hang", "")
-    with project.start("mathgate", "run", "specs", "--model", "openai/a", "--serve", SERVE) as process:
+    # A shell starts a background job with Ctrl-C ignored, which its children inherit.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with project.start("mathgate", "run", "specs", "--model", "openai/a", "--serve", SERVE, preexec_fn=heed) as process:
         wait_until(lambda: events(project, "asked"))
         process.send_signal(ending)
         process.communicate(timeout=30)

@@ -63,6 +63,9 @@ def test_every_gold_boxed_is_right_and_few_are_set_aside(corpora, name):
 @pytest.mark.parametrize(
     ("language", "reply"),
     [
+        ("bn", "উত্তর হল \\boxed{১৮}।"),
+        ("te", "సమాధానం \\boxed{౧౮}."),
+        ("th", "คำตอบคือ \\boxed{๑๘} ดอลลาร์"),
         ("ja", "答えは \\boxed{１８} ドルです。"),
         ("zh", "答案是 \\boxed{18\\text{美元}}。"),
         ("ru", "Ответ: \\boxed{18 \\text{ долларов}}"),
