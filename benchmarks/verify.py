@@ -131,7 +131,7 @@ def main():
         for is_written in (False, True):
             accuracy("Math-Verify", corpus, peer_statuses, is_written)
         figures |= {"Math-Verify's pairs per CPU second": round(peer_rate, 1), "ratio": round(rate / peer_rate)}
-        targets["50 times Math-Verify's speed"] = rate >= 50 * peer_rate
+        targets["60 times Math-Verify's speed"] = rate >= 60 * peer_rate
     elif wants_peer:
         print("Math-Verify is not installed, so the ratio of speeds was not measured.")
     print(json.dumps(figures, indent=2))

@@ -116,6 +116,8 @@ def log2_size(value: Ball) -> float:
     """The base-2 logarithm of the midpoint's magnitude, for balls far outside the range of a float."""
     if not value.is_finite():
         return math.inf
+    if type(value) is arb and 1e-300 < (size := abs(float(value))) < 1e300:
+        return math.log2(size)
     mantissa, exponent = abs(value.mid()).mid().man_exp()
     if not mantissa:
         return -math.inf

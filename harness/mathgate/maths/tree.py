@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache
+from operator import attrgetter
 from typing import Any, ClassVar
 
 
@@ -212,7 +214,13 @@ def walk(node: Node) -> Iterator[Node]:
             pending.extend(item)
         elif isinstance(item, Node):
             yield item
-            pending.extend([getattr(item, name) for name in item.__match_args__])
+            pending.append(_fields(kind)(item))
+
+
+@cache
+def _fields(kind: type[Node]) -> Callable[[Node], Any]:
+    """Gives a node's one field, or the tuple of its several."""
+    return attrgetter(*kind.__match_args__)
 
 
 def children(node: Node) -> list[Node]:
@@ -248,10 +256,10 @@ def substitute(node: Node, values: Mapping[str, Node]) -> Node:
     return map_children(node, lambda child: substitute(child, values))
 
 
-def symbols(node: Node) -> set[str]:
+def symbols(*nodes: Node) -> set[str]:
     """The names in a tree, constants included, other than those that a sum or definite integral binds."""
     names: set[str] = set()
-    pending: list[Any] = [node]
+    pending: list[Any] = list(nodes)
     while pending:
         item = pending.pop()
         kind = type(item)
@@ -263,5 +271,5 @@ def symbols(node: Node) -> set[str]:
             names |= symbols(item.body) - {item.variable}
             pending += item.lower, item.upper
         elif kind is not Number and isinstance(item, Node):
-            pending.extend([getattr(item, name) for name in item.__match_args__])
+            pending.append(_fields(kind)(item))
     return names

@@ -23,7 +23,7 @@ class Decimal(NamedTuple):
 
     @property
     def digits(self) -> int:
-        count = int(abs(self.value) / self.step)
+        count = abs(self.value) // self.step
         return _MAX_DIGITS if count.bit_length() > 3 * _MAX_DIGITS else len(str(count).lstrip("0"))
 
     def rounds(self, value: Fraction) -> bool:
@@ -41,7 +41,7 @@ def as_decimal(node: Node, context: Context) -> Decimal | None:
     """The decimal that a node spells, with or without a sign and a power of ten."""
     match node:
         case Number(value, int(places)):
-            return Decimal(value, Fraction(10) ** -places)
+            return Decimal(value, Fraction(1, 10**places) if places >= 0 else Fraction(10**-places))
         case Neg(operand) if inner := as_decimal(operand, context):
             return Decimal(-inner.value, inner.step)
         case Mul((mantissa, Pow(base, Number() | Neg(Number())) as scale)) if base == _TEN:

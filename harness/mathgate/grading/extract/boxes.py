@@ -108,7 +108,7 @@ def find_boxes(text: str) -> list[Box]:
 
 def _latex_boxes(text: str) -> list[Box]:
     boxes = []
-    position, unclosed = max(text.rfind("oxed") - _REACH, 0), 0
+    position, unclosed = max(text.rfind("oxed") - _REACH, text.find("ox") - len("\\frameb"), 0), 0
     # Each unclosed box costs a search to the end of the text.
     while unclosed < 3 and (opener := _OPENER.find(text, position)):
         box = _box_at(text, opener.start(), opener.end())

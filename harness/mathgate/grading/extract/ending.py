@@ -22,7 +22,7 @@ _END_OF_TURN = anywhere(
 )
 _LABELLED_PROBLEM = anywhere(
     "a heading for a problem",
-    rf"(?i)(?:\n|(?<=[.$] ))[#*\[【 ]{{0,6}}(?:(?:next|new|another) )?{_LABEL}(?: ?#?(?P<number>[0-9]+))?"
+    rf"(?i)[\n ](?<![^.$] )[#*\[【 ]{{0,6}}(?:(?:next|new|another) )?{_LABEL}(?: ?#?(?P<number>[0-9]+))?"
     r"(?:\** ?[:：\]】]|[.*]*(?=\n)|(?<=[0-9])\.\** )",
     yes="5.\n\n**Question 2:** Ann",
     no="5.\nThe question: is it?",
@@ -42,7 +42,7 @@ _LABELLED_ANSWER = anywhere(
 )
 _ASKS = anywhere(
     "a request",
-    r"[?？求]|(?:^|[.:*\n] ?)(?:Find|Compute|Solve|Evaluate|Simplify|Determine|Calculate|Express|Write)\b",
+    r"\?|？|求|Find |Compute |Solve|Evaluate|Simplify|Determine |Calculate|Express |Write ",
     yes="Let x = 2. Find 3x.",
     no="We find 3x.",
 )

@@ -8,7 +8,7 @@ from mathgate.grading.properties.forms import check_form
 from mathgate.grading.question import Question
 from mathgate.grading.read.alternatives import Side, alternatives
 from mathgate.grading.read.answer import Answer
-from mathgate.grading.read.formula import currency, read_unless_words
+from mathgate.grading.read.formula import currency, read_numeral, read_unless_words
 from mathgate.grading.read.gold import Gold
 from mathgate.grading.text.latex import plain, same_text
 from mathgate.grading.text.rules import opening, whole
@@ -100,6 +100,8 @@ def _no_number(text: str, gold: Number) -> str | None:
 
 def _other_pairs(gold: Gold, answer: Answer, tree: Node | None) -> Iterator[tuple[Node, Node]]:
     assert gold.tree is not None
+    if tree and not answer.claim.earlier and read_numeral(gold.text) and read_numeral(answer.text):
+        return  # the commonest case, and plain numbers have one reading
     readings = alternatives(Side(answer.text, tree, gold.tree, answer.question, is_gold=False))
     yield from ((gold.tree, reading) for reading in readings)
     for given in filter(None, (tree, *readings)):

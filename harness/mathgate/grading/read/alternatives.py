@@ -83,7 +83,7 @@ def _parsed(text: str | None, options: Options = DEFAULT_OPTIONS) -> Node | None
 
 def _commas_part_a_list(side: Side) -> Node | None:
     """3,250 as two numbers. No item of a list starts with a zero."""
-    if "," in side.text and side.faces_several and not re.search(r",0[0-9]", side.text):
+    if side.faces_several and re.search(r",\D{0,3}[0-9]{3}", side.text) and not re.search(r",0[0-9]", side.text):
         return _parsed(side.text, replace(DEFAULT_OPTIONS, thousands=False))
     return None
 

@@ -19,18 +19,18 @@ _DRESS = (
     Rewrite(
         "a result in bold or code",
         r"(?<=[=≈→])\s*+(\*{1,3}+|__|`)(.+?)(?:\1|$)", r" \2",
-        example=("x = **2**", "x = 2"), no="x = 2**3",
+        example=("x = **2**", "x = 2"), no="x = 2**3", hint=("*", "__", "`"),
     ),
     Rewrite(
         "a name in bold or code",
         r"^(\*\*|__|`)([^=]+?)\1(?=\s*[=≈])", r"\2",
-        example=("**x** = 2", "x = 2"), no="**x = 2**",
+        example=("**x** = 2", "x = 2"), no="**x = 2**", hint=("**", "__", "`"),
     ),
     Rewrite("a full stop", r"(?<!\.)\.{1,2}$", "", example=("2.", "2"), no="0.33...", hint="."),
     Rewrite(
         "emphasis or quotes around it all",
         r"(?s)^(\*{1,3}+|__|`++|\"|'|«)(.+)(?:\1|»)([^*]{0,40})$", r"\2\3",
-        example=("**2** cm", "2 cm"), no="2**3",
+        example=("**2** cm", "2 cm"), no="2**3", hint=("*", "__", "`", '"', "'", "«"),
     ),
     Rewrite(
         "backslashes that were escaped once too often",

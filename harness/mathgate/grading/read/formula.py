@@ -1,6 +1,7 @@
 """From the text of a value to its tree."""
 
 import re
+from functools import lru_cache
 from itertools import permutations
 
 from mathgate.grading.read.cleaning import SHORT, cleaned
@@ -59,6 +60,7 @@ def currency(text: str) -> str | None:
     return next((name for name, sign in _CURRENCIES.items() if sign.find(text)), None)
 
 
+@lru_cache(maxsize=4)
 def read_numeral(text: str) -> Node | None:
     """The tree of a plain number or fraction, as the parser would build it. Most answers are no more than this."""
     found = PLAIN_NUMBER.find(text)

@@ -40,12 +40,12 @@ _NUMBERS = (
     Rewrite(
         "an ordinal",
         rf"(?<=[0-9])(?:\^\{{?(?:\\(?:text|mathrm)\{{)?{_TH}\}}{{0,2}}|{_TH})(?=$|\\? [\\A-Za-z]{{3}}|\\text)", "",
-        example=("15th", "15"), no="2st + 1",
+        example=("15th", "15"), no="2st + 1", hint=("st", "nd", "rd", "th"),
     ),
     Rewrite(
         "an x for times",
         r"(?<=[0-9])(?: x (?=[0-9])| ?[xX] ?(?=10\^))", r" \\times ",
-        example=("2x10^3", r"2 \times 10^3"), no="2x + 10",
+        example=("2x10^3", r"2 \times 10^3"), no="2x + 10", hint=(" x ", "10^"),
     ),
     Rewrite(
         "a numeral set upright before its base",
@@ -70,7 +70,7 @@ _NUMBERS = (
     Rewrite(
         "a binomial coefficient",
         r"(?<![\w.^{])([0-9]+)(?:C| choose )([0-9]+)\b", r"\\binom{\1}{\2}",
-        example=("5C2", r"\binom{5}{2}"), no="x + 2C",
+        example=("5C2", r"\binom{5}{2}"), no="x + 2C", hint=("C", "choose"),
     ),
 )
 _UNITS = (
@@ -111,7 +111,7 @@ _CONDITIONS = (
     Rewrite(
         "a condition in brackets",
         rf"(?<=[\w}}]){_GAP}\(([^()=,]{{1,40}}{_ORDER}[^()=]{{1,40}})\)$", r", \1",
-        example=("1/x (x > 0)", "1/x, x > 0"), no="2 (x + 1)", hint="(",
+        example=("1/x (x > 0)", "1/x, x > 0"), no="2 (x + 1)", hint=(*"<>≤≥≠", r"\le", r"\ge", r"\ne"),
     ),
     Rewrite(
         'a condition after "for"',
@@ -171,7 +171,7 @@ _STRUCTURES = (
     Rewrite(
         "circled numbers before the parts of an answer",
         r"(?:^|(?<=[,; ]))[①-⑨] ?(?=[-$\\(0-9a-z])", "",
-        example=("①2, ②3", "2, 3"), no="①②",
+        example=("①2, ②3", "2, 3"), no="①②", hint=tuple("①②③④⑤⑥⑦⑧⑨"),
     ),
     Rewrite(
         "a list of quoted values",
@@ -205,7 +205,7 @@ _GROUPED_DIGITS = (
         r"(?<![0-9.,(\[{])(?:[1-9][0-9]{0,2}(?:(?:\.[0-9]{3})+,[0-9]+|(?:\.[0-9]{3}){2,})|^-?0,0[0-9]+)"
         r"(?![0-9,]|\.[0-9])",
         lambda found: found[0].replace(".", "").replace(",", "."),
-        example=("1.234,5", "1234.5"), no="1.234",
+        example=("1.234,5", "1234.5"), no="1.234", hint=(".", "0,0"),
     ),
 )
 # fmt: on

@@ -1,6 +1,7 @@
 """LaTeX as text: where it stands in a sentence, and what is left without its dress."""
 
 import re
+from functools import lru_cache
 
 from mathgate.grading.text.rules import anywhere, opening
 from mathgate.grading.text.units import is_unit_word
@@ -41,6 +42,7 @@ _LAYOUT = anywhere(
 )
 
 
+@lru_cache(maxsize=4)  # each step looks at the same few texts
 def masked(text: str) -> str:
     """The text with its LaTeX blanked out, so that rules for prose cannot match inside it. Positions are kept."""
     if "\\" not in text and "$" not in text and "<su" not in text and "_" not in text:
@@ -69,12 +71,15 @@ def with_words_bare(text: str) -> str:
     return _FACE.replace(text, bare)
 
 
+@lru_cache(maxsize=4)
 def plain(text: str, keep_units: bool = False) -> str:
     """The words of the text, without LaTeX's or Markdown's dress."""
     if keep_units:
         text = with_words_bare(text)
-    elif "\\" in text:
+    else:
         for _ in range(3):  # faces may be nested
+            if "{" not in text or not _FACE.find(text):
+                break
             text = _FACE.replace(text, r" \1 " if text.count("\\text") > 1 else r"\1")
     text = _SPACING.replace(text, " ").replace("**", "").replace("`", "")
     return " ".join(text.split()).strip(" .。*\"'")

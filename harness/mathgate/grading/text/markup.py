@@ -27,6 +27,7 @@ _MARKUP = (
         lambda found: "(" if found[0] == "（" else ")",
         example=("（C）", "(C)"),
         no="(C)",
+        hint=("（", "）"),
     ),
     Rewrite(
         "a heading in Chinese brackets",
@@ -34,6 +35,7 @@ _MARKUP = (
         r"\n\1: ",
         example=("【答案】C", "\n答案: C"),
         no="【C】",
+        hint=tuple("【〖〔"),
     ),
     Rewrite(
         "any tag whose name speaks of an answer, in one spelling",
@@ -41,6 +43,7 @@ _MARKUP = (
         lambda tag: "</answer>" if re.search("(?i)/|end", tag[0]) else "<answer>",
         example=("[FINAL_ANS]2<|answer_end|>", "<answer>2</answer>"),
         no="[ABC] = 2",
+        hint=("<", "["),
     ),
     Rewrite(
         "any other pair of tags that stresses a few words",
@@ -61,9 +64,9 @@ _MARKUP = (
     ),
     Rewrite(
         "a token in square brackets that closes a line",
-        r"(?m)\[/[A-Z_]{2,20}\]|(?<=[0-9.$}]) ?\[(?![A-H]+\])[A-Z_]{3,20}\]$",
+        r"(?m)\[(?:/[A-Z_]{2,20}\]|(?:(?<=[0-9.$}]\[)|(?<=[0-9.$}] \[))(?![A-H]+\])[A-Z_]{3,20}\]$)",
         "\n",
-        example=("9 [END]", "9\n"),
+        example=("9 [END]", "9 \n"),
         no="2 [ABC]",
         hint="[",
     ),

@@ -57,19 +57,30 @@ def whole(name: str, pattern: str, *, yes: str, no: str) -> Rule:
 class Rewrite(Rule):
     """A rule that changes what it matches. `example` is a text and what it becomes, and `no` is left alone.
 
-    `hint` is a piece of every text that it changes. Looking for that is much quicker than trying the pattern.
+    `hint` is a piece of every text that it changes, or several pieces of which each such text has one. Looking for
+    those is much quicker than trying the pattern.
     """
 
     def __init__(
-        self, name: str, pattern: str, replacement: Replacement, *, example: tuple[str, str], no: str, hint: str = ""
+        self,
+        name: str,
+        pattern: str,
+        replacement: Replacement,
+        *,
+        example: tuple[str, str],
+        no: str,
+        hint: str | tuple[str, ...] = "",
     ) -> None:
         super().__init__(name, pattern, "search", example[0], no)
-        self.replacement, self.result, self.hint = replacement, example[1], hint
+        self.replacement, self.result = replacement, example[1]
+        self.hints = (hint,) if isinstance(hint, str) else hint
 
 
 def rewritten(text: str, table: Iterable[Rewrite]) -> str:
     """The text after each rewrite of the table, in order."""
     for rule in table:
-        if rule.hint in text:
-            text = rule.compiled.sub(rule.replacement, text)
+        for hint in rule.hints:
+            if hint in text:
+                text = rule.compiled.sub(rule.replacement, text)
+                break
     return text

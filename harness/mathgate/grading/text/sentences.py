@@ -10,9 +10,14 @@ _FULL_STOP = (
     r"(?:(?<![. ]\.)(?<!\b[ap]\.m)(?<!i\.e)(?<!e\.g)(?<!approx)(?<!sq)(?<!\bvs)\.|(?<=[a-z]{2})!|\?)"
     r"[*\"]*\s+(?![Oo]r\b|\s)"
 )
-_END = anywhere("the end of a sentence", rf"{_FULL_STOP}|[。！？।]", yes="It is 5. So", no="It is 5. Or 6")
+_END = anywhere(
+    "the end of a sentence", rf"(?=[.!?。！？।])(?:{_FULL_STOP}|[。！？।])", yes="It is 5. So", no="It is 5. Or 6"
+)
 _END_OR_LINE = anywhere(
-    "the end of a sentence or a line", rf"{_FULL_STOP}|\n\s*(?![Oo]r\b|\s)|[。！？।]", yes="5\nSo", no="approx. 5"
+    "the end of a sentence or a line",
+    rf"(?=[.!?\n。！？।])(?:{_FULL_STOP}|\n\s*(?![Oo]r\b|\s)|[。！？।])",
+    yes="5\nSo",
+    no="approx. 5",
 )
 
 

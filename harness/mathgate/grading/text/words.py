@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from mathgate.grading.text.latex import MASK, masked, plain
 from mathgate.grading.text.rules import anywhere, opening, whole
@@ -62,6 +63,7 @@ def is_word(letters: str) -> bool:
     return len(letters) > 4 or not _PRODUCT.find(letters) or is_unit_word(letters)
 
 
+@lru_cache(maxsize=4)
 def has_prose(text: str) -> bool:
     """Whether it has any word but "and" and "or", which may join the parts of a bare answer."""
     return any(found[0] not in ("and", "or") for found in prose_words(masked(text)))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from mathgate.maths.syntax.lexer import TOUCHING
@@ -32,6 +33,7 @@ def whole_number(digits: str) -> int:
     return int(whole_number(digits[:-half]) * 10**half + whole_number(digits[-half:]))
 
 
+@lru_cache(maxsize=512)
 def literal(text: str) -> Number:
     if text.removesuffix(".").isdigit():
         return Number(Fraction(whole_number(text.removesuffix("."))))

@@ -76,23 +76,34 @@ class Exact:
         self.work.spend(1)
         if type(node) is Number:
             return node.value
+        # These tests of type are several times quicker than a match statement.
+        if type(node) is Symbol:
+            return self.named(node.name)
+        if type(node) is Mul:
+            return self.folded(self.multiply, node.factors)
+        if type(node) is Add:
+            return self.folded(self.add, node.terms)
+        if type(node) is Pow:
+            return self.power(self.value(node.base), self.value(node.exponent))
+        if type(node) is Neg:
+            return -self.value(node.operand)
+        if type(node) is Div:
+            return self.divide(self.value(node.numerator), self.value(node.denominator))
+        return self.applied(node)
+
+    def named(self, name: str) -> Any:
+        if name in self.point:
+            return self.point[name]
+        return Fraction(1, 100) if name == "%" else self.constant(name)
+
+    def folded(self, combine: Callable[[Any, Any], Any], parts: tuple[Node, ...]) -> Any:
+        total = self.value(parts[0])
+        for part in parts[1:]:
+            total = combine(total, self.value(part))
+        return total
+
+    def applied(self, node: Node) -> Any:
         match node:
-            case Symbol(name):
-                if name in self.point:
-                    return self.point[name]
-                return Fraction(1, 100) if name == "%" else self.constant(name)
-            case Neg():
-                return -self.value(node.operand)
-            case Add(parts) | Mul(parts):
-                combine = self.add if type(node) is Add else self.multiply
-                total = self.value(parts[0])
-                for part in parts[1:]:
-                    total = combine(total, self.value(part))
-                return total
-            case Div():
-                return self.divide(self.value(node.numerator), self.value(node.denominator))
-            case Pow():
-                return self.power(self.value(node.base), self.value(node.exponent))
             case Call():
                 return self.call(node.name, [self.value(arg) for arg in node.args])
             case Apply():

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal
 from zlib import crc32
 
@@ -29,7 +30,7 @@ class Comparison:
 
 
 def variables(*nodes: Node) -> set[str]:
-    return set().union(*map(symbols, nodes)) - CONSTANTS
+    return symbols(*nodes) - CONSTANTS
 
 
 def exact_value(node: Node, work: Work, point: Point | None = None) -> Fraction | None:
@@ -52,6 +53,7 @@ def real_value(node: Node, work: Work, point: Point | None = None, bits: int = 2
     return None if imaginary else real
 
 
+@lru_cache(maxsize=1024)
 def sample(name: str, index: int) -> Fraction:
     """A seeded value between 0.4 and 1.4. The prime denominator keeps it clear of every special point."""
     mixed = crc32(f"{name} {index}".encode()) * 2654435761 >> 13
