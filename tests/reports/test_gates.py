@@ -49,7 +49,9 @@ def status(gate, *arguments, **options):
         ("accuracy == 0.5", "+??-", "undecided"),
         ("unresolved_rate <= 0.1", "+++++++??-", "missed"),
         ("accuracy.low >= 0.7", "+" * 10, "met"),
-        ("accuracy.low >= 0.75", "+" * 10, "missed"),
+        ("accuracy.low >= 0.75", "+" * 9 + "-", "missed"),
+        ("accuracy.low >= 0.75", "+" * 10, "undecided"),  # no model could do better
+        ("accuracy.high >= 0.5", "---", "undecided"),
         ("accuracy[early] >= 1", "++-+", "met"),
         ("accuracy[each tag] >= 0.6", "++-+", "missed"),
         ("latency_p95 <= 5", "++", "undecided"),

@@ -74,9 +74,9 @@ class Project:
         )
         return self.write(f"specs/{name}.yaml", f"mathgate: 1\n{textwrap.dedent(settings)}\nitems:\n{items}")
 
-    def replay(self, count, wrong=(), name="replies.jsonl"):
+    def replay(self, count, wrong=(), name="replies.jsonl", samples=1):
         """Options that replay answers to `sums`."""
-        self.rows(name, [{"id": f"q{n}", "response": f"\\boxed{{{2 * n + (n in wrong)}}}"} for n in range(count)])
+        self.rows(name, [{"id": f"q{n}", "response": f"\\boxed{{{2 * n + (n in wrong)}}}"} for n in range(count)] * samples)
         return ["--mg-model", f"replay/{name}"]
 
     def start(self, module, *arguments, **options):

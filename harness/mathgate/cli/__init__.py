@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from mathgate import __version__
-from mathgate.errors import MathgateError
+from mathgate.errors import MathgateError, printable
 
 
 class Refusal(click.ClickException):
@@ -39,7 +39,7 @@ class Subcommands(click.Group):
         try:
             return super().invoke(ctx)
         except MathgateError as error:
-            raise Refusal(str(error)) from error
+            raise Refusal(printable(str(error))) from error
 
 
 @click.group(cls=Subcommands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -10,6 +10,7 @@ from mathgate.cli._shared import FILE, show
 from mathgate.errors import MathgateError, clip
 from mathgate.reports.data_files import comparison_data
 from mathgate.reports.pairing import Comparison, compare, counterpart
+from mathgate.reports.pooling import Pool
 from mathgate.reports.report import adjust
 from mathgate.reports.stored import StoredReport
 from mathgate.reports.summary import Line, comparison_line
@@ -42,7 +43,7 @@ def _comparisons(before: StoredReport, after: StoredReport) -> list[Comparison]:
     for suite in (suite for suite in after.suites if suite.name in earlier):
         for system, rows in later.get(suite.name, {}).items():
             against = counterpart(suite.name, system, earlier[suite.name])
-            one = compare(against, earlier[suite.name][against], rows, suite.kind.outcomes[0], is_baseline=True)
+            one = compare(against, Pool([earlier[suite.name][against]], suite.kind.outcomes[0]), rows, is_baseline=True)
             comparisons += [one] if one.shared else []
     if not comparisons:
         raise MathgateError(

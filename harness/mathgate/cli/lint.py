@@ -9,7 +9,7 @@ import click
 
 from mathgate.cli._shared import graders_option, load_graders, run_options, settings_from, show
 from mathgate.errors import MathgateError
-from mathgate.plugin.discovery import is_spec
+from mathgate.plugin.discovery import Found, examine, unmarked_line
 from mathgate.run.suites import load_benchmark, load_suite
 from mathgate.specs import benchmarks
 from mathgate.specs.settings import project_settings
@@ -24,22 +24,23 @@ def command(paths: tuple[Path, ...], graders: str | None, **given: Any) -> None:
     with their references. Exits with 1 when it finds any.
     """
     load_graders(graders)
-    files = list(_spec_files(paths or (Path("specs"),)))
-    if not files:
+    found = dict(_spec_files(paths or (Path("specs"),)))
+    files = [path for path, what in found.items() if what is Found.SPEC]
+    show((unmarked_line(path, what), "yellow") for path, what in found.items() if what not in (Found.SPEC, Found.OTHER))
+    faults = sum(what is Found.UNMARKED_WITH_GATES for what in found.values())
+    if not files and not faults:
         raise MathgateError("Found no spec. Name a spec, a data file or a folder of specs.")
-    faults = sum(_lint(path, settings_from(given)) for path in files)
+    faults += sum(_lint(path, settings_from(given)) for path in files)
     show([(f"{faults or 'No'} {'fault' if faults == 1 else 'faults'} found.", "red" if faults else "green")])
     sys.exit(1 if faults else 0)
 
 
-def _spec_files(paths: tuple[Path, ...]) -> Iterator[Path]:
+def _spec_files(paths: tuple[Path, ...]) -> Iterator[tuple[Path, Found]]:
     for path in paths:
         if path.is_dir():
-            yield from (
-                found for found in sorted(path.rglob("*")) if found.is_file() and is_spec(found, is_named=False)
-            )
+            yield from ((file, examine(file, is_named=False)) for file in sorted(path.rglob("*")) if file.is_file())
         elif path.exists() or benchmarks.name_meant(str(path)):
-            yield path
+            yield path, Found.SPEC
         else:
             raise MathgateError(
                 f"{path}: does not exist, and is no benchmark's name. Name a spec, a data file or a folder."

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from mathgate.files import Json
 from mathgate.kinds.display import Display, Passage, Standing
-from mathgate.kinds.facts import Record, Reply
+from mathgate.kinds.facts import Listed, Record, Reply
 from mathgate.kinds.measures import UNGRADED, Breakdowns, Measure, Row, Rows, Table
 from mathgate.specs.columns import Columns
 from mathgate.specs.prompt import Example
@@ -39,6 +39,12 @@ class Suite(Generic[S]):
     """The worked examples that `shots` takes from."""
     other_names: list[str] = field(default_factory=list)
     """What to call it, best first, should another suite of the run have its name. Empty if the spec chose it."""
+    within_limit: int = 0
+    """How many items a limit leaves, where it is a selection."""
+    items: list[Item] = field(default_factory=list)
+    """All of them, before any selection. They do not cross into a report."""
+    roster: list[Listed] = field(default_factory=list)
+    """Read it through `roster_of`."""
     _targets: dict[tuple[str, str], Target] = field(default_factory=dict)
     _specs: dict[str, S] = field(default_factory=dict)
 

@@ -127,6 +127,12 @@ class Labels(TypedDict):
     fields: dict[str, str]
 
 
+class Listed(Labels):
+    """An item in a suite's roster."""
+
+    cluster: str
+
+
 class Row(_Graded):
     """A record without its item and its long texts. It is also `Labels`."""
 

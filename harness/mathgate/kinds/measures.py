@@ -43,6 +43,8 @@ class Amount:
     """A figure with no interval, such as a count or a latency."""
 
     compute: Callable[[Rows], float | None]
+    only_grows: bool = False
+    """Further cases cannot lower it."""
 
 
 Measure = Rate | ItemRate | Gap | Amount
@@ -111,7 +113,7 @@ def of_values(key: str, summarise: Callable[[list[float]], float]) -> Amount:
         values = [fact(row, key) for row in rows if fact(row, key) is not None]
         return summarise(values) if values else None
 
-    return Amount(compute)
+    return Amount(compute, only_grows=summarise in (sum, max))
 
 
 def quantile(share: float) -> Callable[[list[float]], float]:

@@ -6,10 +6,11 @@ from typing import cast
 
 from mathgate.errors import MathgateError, clip
 from mathgate.files import Json
-from mathgate.kinds.base import AnyCase, AnyKind
-from mathgate.kinds.facts import Labels, Record, Reply, Row, fact
+from mathgate.kinds.base import AnyCase, AnyKind, AnySuite
+from mathgate.kinds.facts import Labels, Listed, Record, Reply, Row, fact
 
 RECORD_FORMAT = 1
+_LONGEST_LABEL = 100
 
 
 def record_of(case: AnyCase, reply: Reply) -> Record:
@@ -68,3 +69,17 @@ def row_of(record: Record, kind: AnyKind) -> Row:
 def labels_of(item_id: str, item: Json, kind: AnyKind) -> Labels:
     fields = {**item.get("metadata", {}), **{name: str(item[name]) for name in kind.facets if name in item}}
     return {"id": item_id, "tags": item.get("tags", ()), "fields": fields}
+
+
+def roster_of(suite: AnySuite) -> list[Listed]:
+    """All of a suite's items, selected or not, as much as gates need of them. Only a part of a run needs it."""
+    if not suite.roster:
+        gates = " ".join(suite.gates)
+        for item in suite.items:
+            data = item.model_dump(exclude_defaults=True)
+            labels = labels_of(item.id, data, suite.kind)
+            fields = {
+                name: text for name, text in labels["fields"].items() if len(text) <= _LONGEST_LABEL or name in gates
+            }
+            suite.roster.append({**labels, "fields": fields, "cluster": data.get("variant_of") or item.id})
+    return suite.roster

@@ -19,6 +19,7 @@ def suite_data(suite: AnySuite) -> Json:
         "items_sha256": suite.items_sha256,
         "systems": suite.systems,
         "cases": suite.size,
+        "within_limit": suite.within_limit,
         "seed": suite.spec.seed,
         "settings": settings,
         "untrusted": suite.untrusted,
@@ -39,4 +40,5 @@ def suite_from(data: Json) -> AnySuite:
         data["items_sha256"],
         data["cases"],
         [Example(**example) for example in data.get("examples", ())],
+        within_limit=data.get("within_limit", 0),
     )

@@ -36,11 +36,18 @@ def pytest_collect_file(
     collectors = yield
     # A file that another plugin collects is that plugin's, even when it is named on the command line.
     is_named = not collectors and parent.session.isinitpath(file_path)
-    if discovery.is_spec(file_path, is_named=is_named):
+    found = discovery.examine(file_path, is_named=is_named)
+    if found is discovery.Found.SPEC:
         garbage.collect_less_often(parent.config)
         from mathgate.plugin.collection import spec_file
 
         return [*collectors, spec_file(file_path, parent)]
+    # Other projects keep questions in YAML too, so without gates it is named only to those who came for mathgate.
+    is_wanted = found is discovery.Found.UNMARKED and options.is_mathgate_run(parent.config)
+    if not collectors and (is_wanted or found is discovery.Found.UNMARKED_WITH_GATES):
+        from mathgate.plugin.collection import note_unmarked
+
+        note_unmarked(file_path, found, parent.config)
     return collectors
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import pytest
 
-from mathgate.errors import MathgateError
+from mathgate.errors import MathgateError, printable
 from mathgate.files import Json
 from mathgate.grading.verdict import Verdict
 from mathgate.grading.verify import verify
@@ -29,7 +29,7 @@ class _Client:
         try:
             answer: Json = self._link.call(service, *arguments)
         except MathgateError as error:
-            raise MathgateError(str(error)) from None  # the dispatcher's frames would only hide the message
+            raise MathgateError(printable(str(error))) from None  # the dispatcher's frames would hide the message
         return answer
 
 
@@ -58,7 +58,7 @@ class Judge(_Client):
             return verdict
         judgement = self._call("judge", question or "", str(gold), verdict.answer)
         if "error" in judgement:
-            raise MathgateError(judgement["error"])
+            raise MathgateError(printable(judgement["error"]))
         if judgement["passed"] is None:
             return verdict
         status = "equal" if judgement["passed"] else "different"

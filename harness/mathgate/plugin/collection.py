@@ -7,7 +7,7 @@ from abc import abstractmethod
 from collections.abc import Generator, Hashable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import pytest
 
@@ -16,13 +16,18 @@ from mathgate.kinds.base import AnyCase, AnySuite
 from mathgate.kinds.facts import Record
 from mathgate.kinds.records import record_of
 from mathgate.plugin.compat import is_skipped
+from mathgate.plugin.discovery import Found, unmarked_line
 from mathgate.plugin.link import LINK, WorkerLink
 from mathgate.plugin.options import settings_layers
+from mathgate.reports.early import rank_of
+from mathgate.reports.skipped import Skipped
 from mathgate.reports.verdict import allows_errors
-from mathgate.run.dispatcher import key_of
+from mathgate.run.dispatcher import NOT_NEEDED, key_of
 from mathgate.run.plan import Plan
+from mathgate.run.referee import problem_of
 from mathgate.run.suites import Loaded, load_benchmark, load_suite, tell_apart
 
+NOT_ASKED = "not needed"
 _HOOKS = "mathgate-cases"
 _LONGEST_TEXT = 1500
 
@@ -37,10 +42,15 @@ def benchmark(name: str, session: pytest.Session) -> "Benchmark":
     return Benchmark.from_parent(session, name=name, nodeid=name, path=session.config.rootpath / name)
 
 
-def _register_hooks(config: pytest.Config) -> None:
+def note_unmarked(path: Path, found: Found, config: pytest.Config) -> None:
+    _register_hooks(config).notes.append(unmarked_line(_shown(path), found))
+
+
+def _register_hooks(config: pytest.Config) -> "CaseHooks":
     if not config.pluginmanager.has_plugin(_HOOKS):
         settings_layers(config)
         config.pluginmanager.register(CaseHooks(), _HOOKS)
+    return cast(CaseHooks, config.pluginmanager.get_plugin(_HOOKS))
 
 
 class _SuiteCollector(pytest.Collector):
@@ -55,8 +65,10 @@ class _SuiteCollector(pytest.Collector):
             hooks.refusals.append(str(error))
             raise self.CollectError(printable(str(error))) from None
         if loaded.skipped:
-            line = f"{loaded.suite.path} is skipped: {loaded.skipped}"
-            yield SkippedSuite.from_parent(self, name=loaded.suite.name, line=line)
+            is_named = isinstance(self, Benchmark) or self.session.isinitpath(self.path)
+            is_another_shards = bool(loaded.suite.size)
+            skipped = Skipped(loaded.suite, loaded.skipped, is_required=is_named and not is_another_shards)
+            yield SkippedSuite.from_parent(self, name=loaded.suite.name, skipped=skipped)
         else:
             hooks.suites.append(loaded.suite)
         marks = {tag: self._mark(tag) for tag in {tag for item in loaded.items for tag in item.tags}}
@@ -96,10 +108,10 @@ def _case_name(case: AnyCase) -> str:
 
 
 class SkippedSuite(pytest.Item):
-    def __init__(self, *, line: str, **options: Any) -> None:
+    def __init__(self, *, skipped: Skipped, **options: Any) -> None:
         super().__init__(**options)
-        self.line = line
-        self.add_marker(pytest.mark.skip(reason=line))
+        self.skipped = skipped
+        self.add_marker(pytest.mark.skip(reason=printable(str(skipped))))
 
     def runtest(self) -> None:
         raise AssertionError("a skipped suite is never run")
@@ -113,12 +125,14 @@ class CaseItem(pytest.Item):
         super().__init__(**options)
         self.case = case
         self.record: Record | None = None
+        self.is_needed = True
 
     def setup(self) -> None:
         """Graded here, so that pytest and JUnit show a case with no verdict as an error and not as a failure."""
         if not self.config.getoption("setuponly", False):
             reply = self.config.stash[LINK].call("reply", *key_of(self.case))
-            self.record = None if reply is None else record_of(self.case, reply)
+            self.is_needed = reply != NOT_NEEDED
+            self.record = record_of(self.case, reply) if reply is not None and self.is_needed else None
 
     def runtest(self) -> None:
         """The report is made from the record: raising would cost a traceback's time for each wrong answer."""
@@ -133,14 +147,16 @@ class CaseHooks:
     def __init__(self) -> None:
         self.refusals: list[str] = []
         self.suites: list[AnySuite] = []
+        self.notes: list[str] = []
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         config = session.config
         tell_apart(self.suites)
+        _order_for_deciding_early(session.items)
         _order_by_turn(session.items)
         plan = self._plan_of(session.items)
-        if config.getoption("collectonly") or not (plan.cases or plan.skipped or plan.refusals):
+        if config.getoption("collectonly") or not (plan.cases or plan.skipped or plan.refusals or plan.notes):
             return
         config.stash[LINK].send_plan(plan)
         # xdist runs the other tests despite a collection error, and no request may be made for a run with a bad spec.
@@ -150,9 +166,9 @@ class CaseHooks:
     def _plan_of(self, selected: list[pytest.Item]) -> Plan:
         items = [item for item in selected if isinstance(item, CaseItem) and not is_skipped(item)]
         cases = [item.case for item in items]
-        skipped = [item.line for item in selected if isinstance(item, SkippedSuite)]
+        skipped = [item.skipped for item in selected if isinstance(item, SkippedSuite)]
         left_out = sorted(suite.name for suite in {*self.suites} - {case.suite for case in cases})
-        return Plan(cases, [item.nodeid for item in items], skipped, self.refusals, left_out)
+        return Plan(cases, [item.nodeid for item in items], skipped, self.refusals, left_out, sorted(set(self.notes)))
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
@@ -164,10 +180,25 @@ class CaseHooks:
                     is_worker = isinstance(item.config.stash[LINK], WorkerLink)
                     report.mathgate_record = json.dumps(item.record) if is_worker else item.record  # type: ignore[attr-defined]
                     item.record = None
+            elif not item.is_needed:
+                report.outcome, report.longrepr = "skipped", (str(item.path), 1, "every gate was settled without it")
+                report.mathgate_category = NOT_ASKED  # type: ignore[attr-defined]
             elif not item.config.getoption("setuponly", False):
                 report.outcome, report.longrepr = "skipped", (str(item.path), 1, "the run stopped before this case")
                 item.session.shouldfail = "mathgate stopped the run"
         return report
+
+
+def _order_for_deciding_early(items: list[pytest.Item]) -> None:
+    """Within each such suite, the problems come in their seeded order, each with all of its cases."""
+    by_suite: dict[AnySuite, dict[int, CaseItem]] = {}
+    for place, item in enumerate(items):
+        if isinstance(item, CaseItem) and item.case.suite.spec.decide_early:
+            by_suite.setdefault(item.case.suite, {})[place] = item
+    for own in by_suite.values():
+        ordered = sorted(own.values(), key=lambda one: rank_of(one.case.suite, problem_of(one.case)))
+        for place, item in zip(own, ordered, strict=True):
+            items[place] = item
 
 
 def _order_by_turn(items: list[pytest.Item]) -> None:

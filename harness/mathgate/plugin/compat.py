@@ -42,6 +42,14 @@ def has_workers(config: pytest.Config) -> bool:
     return config.pluginmanager.has_plugin("dsession")
 
 
+def hand_out_in_order(config: pytest.Config) -> bool:
+    """Has xdist give each worker only a few cases at a time. False where a worker may get one ahead of its turn."""
+    scheduler = getattr(config.pluginmanager.get_plugin("dsession"), "sched", None)
+    if scheduler is not None and config.getoption("dist") == "load" and not config.getoption("maxschedchunk", None):
+        scheduler.maxschedchunk = 4
+    return scheduler is None or config.getoption("dist") in ("load", "loadfile", "loadscope")
+
+
 def is_halt(session: pytest.Session, ending: BaseException) -> bool:
     """-x and a stopped run end the loop through pytest's Failed, or xdist's Interrupted."""
     return isinstance(ending, session.Failed) or type(ending).__module__ == "xdist.dsession"

@@ -13,12 +13,14 @@ import pytest
 from mathgate.errors import MathgateError, printable
 from mathgate.kinds.records import record_of
 from mathgate.plugin import compat, garbage
-from mathgate.plugin.collection import describe
+from mathgate.plugin.collection import NOT_ASKED, describe
 from mathgate.plugin.gate_tests import report_gates
 from mathgate.plugin.options import repeating_command, settings_without_spec
 from mathgate.plugin.progress import Progress
+from mathgate.reports.baseline import UnrelatedBaseline
 from mathgate.reports.summary import Line, figure_lines, summary_lines
 from mathgate.reports.verdict import PASSED, UNMEASURED, WORSE
+from mathgate.run.again import written_without_cases
 from mathgate.run.dispatcher import Dispatcher
 from mathgate.run.estimate import estimate_lines
 from mathgate.run.plan import Plan
@@ -40,6 +42,8 @@ class Controller:
         self._progress: Progress | None = None
         self._turns = None if compat.has_workers(config) else Turns()
         self._crashes: Counter[str] = Counter()
+        self._unrecorded: set[str] = set()
+        """The node ids of the cases that deciding early is waiting for."""
         self._lines: list[Line] = []
         self._exit_code: int | None = None
         self._other_tests_failed = False
@@ -49,29 +53,43 @@ class Controller:
         """In the main thread, once the cases are known."""
         self._plan = plan
         self._config.pluginmanager.register(self, "mathgate-controller")
-        self._lines = [(line, "yellow") for line in plan.skipped]
         try:
-            if plan.refusals:
-                self._lines = [("Nothing was asked, since a spec or its settings were refused.", "red")]
-                self._exit_code = pytest.ExitCode.INTERRUPTED
-            elif not plan.cases:
-                self._lines.append(("Could not measure: nothing was graded.", "yellow"))
-                self._exit_code = UNMEASURED
-            elif any(suite.spec.dry_run for suite in plan.suites):
-                self._lines += [(line, None) for line in estimate_lines(plan)]
-                self._exit_code = PASSED
-            else:
-                self._run = Run(
-                    plan, command=repeating_command(self._config), cautious=bool(self._config.getoption("maxfail"))
-                )
+            self._prepare(plan)
+        except UnrelatedBaseline as error:
+            pytest.exit(printable(str(error)), returncode=pytest.ExitCode.INTERRUPTED)
         except MathgateError as error:
             raise pytest.UsageError(printable(str(error))) from None
         if self._run:
             self._progress = Progress(self._config, plan)
+            self._prepare_to_decide_early(self._run, self._progress)
             compat.outlive_lost_hosts(self._config)
             # CI systems cancel with SIGTERM, which would otherwise end the run without a word on resuming it.
             if threading.current_thread() is threading.main_thread():
                 self._earlier_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+    def _prepare(self, plan: Plan) -> None:
+        self._lines = [(str(line), "yellow") for line in (*plan.skipped, *plan.notes)]
+        if plan.refusals:
+            self._lines = [("Nothing was asked, since a spec or its settings were refused.", "red")]
+            self._exit_code = pytest.ExitCode.INTERRUPTED
+        elif not plan.cases and plan.skipped:
+            self._lines.append(("Could not measure: nothing was graded.", "yellow"))
+            self._exit_code = UNMEASURED
+        elif any(suite.spec.dry_run for suite in plan.suites):
+            self._lines += [(line, None) for line in estimate_lines(plan)]
+            self._exit_code = PASSED
+        elif plan.cases:
+            command = repeating_command(self._config)
+            self._run = Run(plan, command=command, cautious=bool(self._config.getoption("maxfail")))
+
+    def _prepare_to_decide_early(self, run: Run, progress: Progress) -> None:
+        self._unrecorded = {
+            node for node, case in zip(run.plan.node_ids, run.plan.cases, strict=True) if run.referee.watches(case)
+        }
+        progress.announce(run.referee.why_whole)
+        if self._unrecorded and not compat.hand_out_in_order(self._config):
+            line = run.ask_all("this --dist mode hands out cases in an order of its own")
+            progress.announce([line] if line else [])
 
     def serve(self, service: str, *arguments: Any) -> Future[Any]:
         if service == "reply":
@@ -92,12 +110,16 @@ class Controller:
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         # pytest keeps every report, so the record is taken off it.
         record = vars(report).pop("mathgate_record", None)
+        if record or getattr(report, "mathgate_category", None) == NOT_ASKED:
+            self._unrecorded.discard(report.nodeid)
         if record and self._run and self._progress:
             self._progress.advance(self._run.add(json.loads(record) if isinstance(record, str) else record))
         elif report.failed and not hasattr(report, "mathgate_category"):
             self._other_tests_failed = True
 
-    def pytest_runtest_logfinish(self) -> None:
+    def pytest_runtest_logfinish(self, nodeid: str) -> None:
+        if self._run and nodeid in self._unrecorded and not self._run.dispatcher.stopped:
+            self._run.ask_all(f"{nodeid} ended without a result")
         if self._progress:
             self._progress.write_line_if_due()
         if self._turns and self._run:
@@ -108,6 +130,8 @@ class Controller:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_handlecrashitem(self, crashitem: str, report: Any, sched: Any) -> None:
+        if self._run:
+            self._run.ask_all("a worker crashed, and its cases lost their places in the order")
         if crashitem not in self._plan.node_ids or self._run is None:
             return
         case = self._plan.cases[self._plan.node_ids.index(crashitem)]
@@ -142,6 +166,8 @@ class Controller:
             self._fixtures_dispatcher.close()
         run = self._run
         if run is None or self._progress is None:
+            if ending is None and self._exit_code == UNMEASURED:
+                self._report_skipped(session)
             return False
         self._progress.close()
         run.dispatcher.close()
@@ -165,8 +191,22 @@ class Controller:
             self._lines.append((f"{kept} replies are stored. Add --mg-resume to ask only for the rest.", "yellow"))
         return isinstance(ending, MathgateError) or (is_orderly and bool(run.dispatcher.stopped))
 
+    def _report_skipped(self, session: pytest.Session) -> None:
+        """Gates that were asked for get a report, even if nothing at all could run."""
+        if any(any(one.decisions()) and not one.suite.spec.dry_run for one in self._plan.skipped):
+            try:
+                report, paths = written_without_cases(
+                    self._plan.skipped, repeating_command(self._config), self._plan.notes
+                )
+            except MathgateError as error:
+                self._lines.append((str(error), "red"))
+                return
+            self._lines = list(summary_lines(report, paths))
+            report_gates(session, report, None)
+
     def _conclude(self, run: Run, session: pytest.Session) -> None:
         report = run.report()
+        self._lines = []  # the report's notes repeat them
         try:
             run.write(report)
         except MathgateError:

@@ -13,10 +13,11 @@ Outcome = Literal["passed", "failed", "skipped"]
 
 def report_gates(session: pytest.Session, report: Report, stopped: str | None) -> None:
     counts = Counter(decision.status for decision in report.decisions)
+    suites = {**{one.suite.name: one.suite for one in report.skipped}, **report.ledger.suites}
     for decision in report.decisions:
-        suite, status = report.ledger.suites[decision.suite], decision.status
+        suite, status = suites[decision.suite], decision.status
         name = f"gate: {decision.gate.text}" + (f" [{decision.system}]" if len(suite.systems) > 1 else "")
-        outcome: Outcome = "passed" if status == "met" else "skipped" if decision.by_selection else "failed"
+        outcome: Outcome = "passed" if status == "met" else "skipped" if decision.is_excused else "failed"
         category = f"{'gates' if counts[status] > 1 else 'gate'} {status}"
         _report(session, suite.path, name, outcome, category, f"{status}: {decision.detail}")
     if stopped:

@@ -96,7 +96,14 @@ OPTIONS = (
     Option("gate", "GATE", "A further gate for every suite, such as 'accuracy >= 0.8'.", True),
     Option("measure", None, "In suites without gates, wrong answers fail nothing."),
     Option("breakdown", "FIELD", "Also report scores by this field of the items.", True),
-    Option("baseline", "REPORT.json", "An earlier run to compare with."),
+    Option(
+        "baseline",
+        "REPORT.json|FOLDER",
+        "An earlier run to compare with, or a folder of them. Several are pooled.",
+        True,
+    ),
+    Option("decide-early", None, "Ask the items in a seeded random order, and stop when every gate is settled."),
+    Option("risk", "P", "The chance that an early verdict differs from the whole suite's. Default: 0.01."),
     Option("report-dir", "DIR", "Where reports go. Default: reports."),
     Option("csv", None, "Also write the records as CSV."),
     Option(
@@ -122,6 +129,10 @@ def given(config: pytest.Config) -> dict[str, Any]:
     values = {option.setting: config.getoption(f"mg_{option.setting}") for option in OPTIONS}
     del values["benchmark"]  # it says what to run, as a path does, and is no setting
     return {name: value for name, value in values.items() if value is not None}
+
+
+def is_mathgate_run(config: pytest.Config) -> bool:
+    return bool(given(config) or config.getoption("mg_names_as_arguments"))
 
 
 def settings_layers(config: pytest.Config) -> Layers:

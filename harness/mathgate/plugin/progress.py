@@ -4,11 +4,13 @@ import os
 import sys
 import threading
 import time
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from mathgate.errors import printable
 from mathgate.kinds.measures import UNGRADED, Row
 from mathgate.plugin import compat
 from mathgate.run.plan import Plan
@@ -24,6 +26,7 @@ class Progress:
         self._terminal: Any = config.pluginmanager.get_plugin("terminalreporter")
         self._successes = {suite.name: suite.kind.outcomes[0] for suite in plan.suites}
         self._total = len(plan.cases)
+        self._may_stop = any(suite.spec.decide_early for suite in plan.suites)
         self._done = self._right = self._ungraded = 0
         self._started = time.monotonic()
         self._next_line = self._started
@@ -55,6 +58,11 @@ class Progress:
         self._opening = threading.Timer(0.5, self._bar.start)
         self._opening.start()
 
+    def announce(self, lines: Iterable[str]) -> None:
+        """At the start, before any case."""
+        for line in lines if self._terminal else ():
+            self._terminal.write_line(printable(f"mathgate: {line}"), yellow=True)
+
     def advance(self, row: Row) -> None:
         if not self._done:
             self._started = time.monotonic()  # the wait for the first reply includes loading the model
@@ -77,7 +85,7 @@ class Progress:
         if self._done == 1:
             return state
         left = (time.monotonic() - self._started) / (self._done - 1) * (self._total - self._done)
-        return f"{state}, about {timedelta(seconds=round(left))} left"
+        return f"{state}, {'at most ' if self._may_stop else ''}about {timedelta(seconds=round(left))} left"
 
     def close(self) -> None:
         if self._bar:

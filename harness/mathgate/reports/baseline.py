@@ -1,81 +1,125 @@
-"""The earlier run that a suite is compared with."""
+"""The earlier runs that each system of a suite is compared with."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 
-from mathgate.errors import MathgateError
+from mathgate.errors import MathgateError, clip
 from mathgate.kinds.base import AnySuite
-from mathgate.kinds.measures import Rows, all_rows
+from mathgate.kinds.measures import Rows
+from mathgate.reports.baseline_folder import chosen_from
+from mathgate.reports.earlier import EarlierRun, Folder, read_folder, runs_of
 from mathgate.reports.pairing import counterpart
+from mathgate.reports.pooling import CaseKey
+from mathgate.reports.results import Result
 from mathgate.reports.stored import StoredReport
 from mathgate.reports.wording import counted
 from mathgate.specs.validation import located
 
-_CONDITIONS = (
-    "prompt",
-    "api",
-    "shots",
-    "extra_body",
-    "max_tokens",
-    "temperature",
-    "top_p",
-    "stop",
-    "reasoning_effort",
-    "repeats",
-    "judge",
-    "scoring",
-)
+Wanted = Mapping[tuple[str, str], set[CaseKey]]
+"""The cases to compare, by suite and system."""
 
 
-@dataclass(frozen=True)
+class UnrelatedBaseline(MathgateError):
+    """A sound report, but not of these specs."""
+
+
+@dataclass
 class Baseline:
-    suite: AnySuite
-    rows: Mapping[str, Rows]
-    """By system."""
-    report: StoredReport
+    runs: list[EarlierRun] = field(default_factory=list)
+    """Oldest first."""
+    notes: list[str] = field(default_factory=list)
+    why_empty: str = "the baseline has none of its cases"
+    is_first_run: bool = False
+    latest_rows: Rows | None = None
+    """Those of the last run, with its answers where its records were kept."""
 
-    def caveats(self, suite: AnySuite) -> Iterator[str]:
-        """What besides the system could explain a change."""
-        specs = [
-            (suite.spec_of(one), self.suite.spec_of(counterpart(suite.name, one, self.rows))) for one in suite.systems
-        ]
-        unlike = [
-            name
-            for name in _CONDITIONS
-            if any(getattr(now, name, None) != getattr(before, name, None) for now, before in specs)
-        ]
-        unlike += ["items"] if suite.items_sha256 != self.suite.items_sha256 else []
-        if unlike:
+    def lend_to(self, result: Result) -> None:
+        result.baseline, result.older_baselines = self.latest_rows, [run.rows for run in self.runs[:-1]]
+        result.why_no_baseline, result.is_first_run = self.why_empty, self.is_first_run
+
+    def caveats(self, suite: AnySuite, system: str) -> Iterator[str]:
+        """What it is made of, and what besides the system could explain a change."""
+        if not self.runs:
+            yield f"{suite.name}: {self.why_empty}, so nothing was compared."
+        yield from (f"{suite.name} on {system}: {note}" for note in self.notes)
+        if unlike := dict.fromkeys(name for run in self.runs for name in run.differences_from(suite, system)):
             yield f"{suite.name}: the baseline differs in its {', '.join(unlike)}. Cases are paired by id all the same."
-        if overrides := sum(one["suite"] == suite.name for one in self.report.overrides):
+        if overrides := sum(one["suite"] == suite.name for run in self.runs for one in run.report.overrides):
             yield f"{suite.name}: the baseline includes {counted(overrides, 'override')} by a reviewer."
 
 
-def read_baselines(suites: Sequence[AnySuite], ids: Mapping[str, set[str]]) -> dict[str, Baseline]:
-    """The baseline of each suite that has one. A baseline that shares nothing with the run is refused."""
-    baselines: dict[str, Baseline] = {}
-    for path in dict.fromkeys(suite.spec.baseline for suite in suites if suite.spec.baseline):
-        users = [suite for suite in suites if suite.spec.baseline == path]
-        baselines |= _baselines_in(path, users, ids)
-    return baselines
+Baselines = Mapping[tuple[str, str], Baseline]
+"""By suite and system."""
 
 
-def _baselines_in(path: str, suites: Sequence[AnySuite], ids: Mapping[str, set[str]]) -> dict[str, Baseline]:
-    stored = StoredReport(Path(path))
-    rows = stored.rows()
+def read_baselines(suites: Sequence[AnySuite], wanted: Wanted, before: str | None = None) -> Baselines:
+    """A report that shares nothing with the run is refused. Of a folder's runs, only those `before` a time count."""
     baselines = {}
-    for suite in suites:
-        systems = rows.get(suite.name, {})
-        if any(row["id"] in ids[suite.name] for row in all_rows(systems)):
-            with located(path):
-                for system in suite.systems:
-                    counterpart(suite.name, system, systems)
-            baselines[suite.name] = Baseline(stored.suite(suite.name), systems, stored)
-    if not baselines:
-        raise MathgateError(
-            f"{path}: the baseline shares no case with this run. It has the suites {', '.join(rows) or '(none)'}, "
-            f"and this run has {', '.join(suite.name for suite in suites)}; cases pair by suite and id. "
-            "Give the report of a run of the same suite."
-        )
+    paths = {suite: list(dict.fromkeys(map(Path, suite.spec.baseline))) for suite in suites}
+    opened = cache(partial(_opened, before=before))
+    for path in dict.fromkeys(chain.from_iterable(paths.values())):
+        if isinstance(source := opened(path), StoredReport):
+            _refuse_unrelated(source, [suite for suite in suites if path in paths[suite]], wanted)
+    for suite in (suite for suite in suites if paths[suite]):
+        for system in (system for system in suite.systems if (suite.name, system) in wanted):
+            baselines[suite.name, system] = _baseline(suite, system, wanted, list(map(opened, paths[suite])))
     return baselines
+
+
+def _opened(path: Path, before: str | None) -> StoredReport | Folder:
+    if not path.exists() and not path.suffix:
+        raise MathgateError(
+            f"{path}: there is no such file or folder. Check the path. For a first run, make the folder."
+        )
+    return read_folder(path, before) if path.is_dir() else StoredReport(path)
+
+
+def _baseline(suite: AnySuite, system: str, wanted: Wanted, sources: list[StoredReport | Folder]) -> Baseline:
+    cases = wanted[suite.name, system]
+    baseline = Baseline()
+    if folders := [source for source in sources if isinstance(source, Folder)]:
+        baseline = Baseline(*chosen_from(folders, suite, system, cases))
+    for report in (source for source in sources if isinstance(source, StoredReport)):
+        runs = {run.system: run for run in runs_of(report, suite.name)}
+        if _shares_ids(list(runs.values()), cases):
+            with located(str(report.path)):
+                baseline.runs.append(runs[counterpart(suite.name, system, runs)])
+    # One run counted twice would make the score look steadier than it is.
+    unique = {run.report.path.resolve(): run for run in baseline.runs}
+    baseline.runs = sorted(unique.values(), key=lambda run: run.report.started)
+    if latest := baseline.runs[-1:]:
+        baseline.latest_rows = latest[0].report.rows()[suite.name][latest[0].system]
+    baseline.is_first_run &= not baseline.runs
+    return baseline
+
+
+def _shares_ids(runs: Sequence[EarlierRun], cases: set[CaseKey]) -> bool:
+    ids = {item_id for item_id, _ in cases}
+    return any(item_id in ids for run in runs for item_id, _ in run.cases)
+
+
+def _refuse_unrelated(report: StoredReport, suites: Sequence[AnySuite], wanted: Wanted) -> None:
+    ours = {suite.name: {key for one in suite.systems for key in wanted.get((suite.name, one), ())} for suite in suites}
+    theirs = {name: runs for name in ours if (runs := runs_of(report, name))}
+    if any(_shares_ids(runs, ours[name]) for name, runs in theirs.items()):
+        return
+    if theirs:
+        name, runs = next(iter(theirs.items()))
+        old, new = _some_of([row["id"] for row in runs[0].rows]), _some_of(sorted(key[0] for key in ours[name]))
+        found = f"Both have the suite {name}, but its ids are {old} there and {new} here"
+        advice = "Give the report of a run of the same items, or make a new baseline."
+    else:
+        names = ", ".join(suite.name for suite in report.suites) or "(none)"
+        found = f"It has the suites {names}, and this run has {', '.join(ours)}"
+        advice = "Give the report of a run of the same suite."
+    raise UnrelatedBaseline(
+        f"{report.path}: the baseline shares no case with this run. {found}; cases pair by suite and id. {advice}"
+    )
+
+
+def _some_of(ids: Sequence[str]) -> str:
+    distinct = list(dict.fromkeys(ids))
+    return ", ".join(repr(clip(one, 40)) for one in distinct[:3]) + (", …" if distinct[3:] else "")

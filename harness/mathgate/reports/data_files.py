@@ -7,6 +7,7 @@ from typing import Any, TextIO
 
 from mathgate.files import Json
 from mathgate.kinds.facts import Record, Row, fact
+from mathgate.kinds.records import roster_of
 from mathgate.kinds.suite_data import suite_data
 from mathgate.reports.metrics import Metric, measured, split_by
 from mathgate.reports.pairing import Comparison
@@ -39,9 +40,11 @@ def _overview(report: Report) -> Json:
                 "detail": d.detail,
                 "margin": d.margin,
                 "by_selection": d.by_selection,
+                "lacks_baseline": d.lacks_baseline,
             }
             for d in report.decisions
         ],
+        "skipped": [one.data() for one in report.skipped],
         "comparisons": [comparison_data(comparison) for comparison in report.comparisons],
         "averages": [
             {"system": one.system, "metric": one.headline, **(_metric_data(one.metric) or {})}
@@ -66,7 +69,9 @@ def write_json(report: Report, file: TextIO) -> None:
         # On one line: indented, a large suite's cases would bury the figures.
         cases = json.dumps([_outcome(row) for row in result.rows], ensure_ascii=False)
         file.write(f'{"," if index else ""}\n{figures},\n  "cases": {cases}\n}}'.replace("\n", "\n    "))
-    file.write("\n  ]\n}\n")
+    # What a part of a suite leaves out, so that `regrade` and `merge` can decide its gates as the run did.
+    rosters = {one.suite.name: roster_of(one.suite) for one in report.results if len(one.rows) < one.size}
+    file.write("\n  ]" + (f',\n  "rosters": {json.dumps(rosters, ensure_ascii=False)}' if rosters else "") + "\n}\n")
 
 
 def _metric_data(metric: Metric | None) -> Json | None:
@@ -88,6 +93,7 @@ def _result_data(result: Result) -> Json:
         "suite": result.suite.name,
         "system": result.system,
         "planned": result.planned,
+        "stopped_early": bool(result.early),
         "counts": result.counts,
         "excluded": result.suite.spec.exclude,
         "errata": result.suite.spec.errata,

@@ -36,6 +36,10 @@ class Gate:
     value: str | None = None
     """The value of `field` that the gate is about; None for each of its values in turn."""
 
+    @property
+    def is_comparison(self) -> bool:
+        return self.metric in (NO_REGRESSION, DROP)
+
     def holds(self, figure: float) -> bool:
         # Rates are ratios of counts, so a difference this small is only the arithmetic's.
         return bool(_RELATIONS[self.relation](round(figure - self.bound, 12), 0))

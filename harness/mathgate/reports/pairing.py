@@ -1,12 +1,15 @@
 """Compares two systems, or a run and its baseline, case by case."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from mathgate.errors import MathgateError
 from mathgate.kinds.measures import UNGRADED, Row, Rows
-from mathgate.reports.metrics import Metric, clustered, mean_of
-from mathgate.reports.statistics import Cluster, detectable_drop, difference_interval, drop_p_value
+from mathgate.reports.gate_syntax import DEFAULT_ALPHA
+from mathgate.reports.metrics import Metric, mean_of
+from mathgate.reports.pooling import Pool, Shared, drop_chance, gains, key_of, noise_in, runs_in
+from mathgate.reports.statistics import Cluster, detectable_drop, difference_interval
 
 Pair = tuple[Row, Row]
 """A case before and after."""
@@ -31,6 +34,10 @@ class Comparison:
     """Two-sided."""
     adjusted_p_value: float = 1.0
     detectable_drop: float | None = None
+    runs: int = 1
+    """How many earlier runs are pooled."""
+    widened_by: float | None = None
+    """How many times further the pooled runs' scores lie apart than their items' flips explain, if that is clear."""
 
     @property
     def change(self) -> str:
@@ -41,12 +48,7 @@ class Comparison:
         return f"{value} points ({low} to {high})"
 
 
-def paired(before: Rows, after: Rows) -> list[Pair]:
-    earlier = {(row["id"], row["sample"]): row for row in before}
-    return [(earlier[key], row) for row in after if (key := (row["id"], row["sample"])) in earlier]
-
-
-def counterpart(suite: str, system: str, baseline: Mapping[str, Rows]) -> str:
+def counterpart(suite: str, system: str, baseline: Collection[str]) -> str:
     """The baseline's system to compare with: the one of the same name, or its only one."""
     if system in baseline or len(baseline) == 1:
         return system if system in baseline else next(iter(baseline))
@@ -56,46 +58,39 @@ def counterpart(suite: str, system: str, baseline: Mapping[str, Rows]) -> str:
     )
 
 
-def differences(pairs: list[Pair], success: str, hopeful: bool) -> list[Cluster]:
-    """Each problem's net gain, with ungraded cases supposed to favour the later run or the earlier one."""
-
-    def change(before: Row, after: Row) -> int:
-        is_same_doubt = before["outcome"] == after["outcome"] == "unresolved"
-        if is_same_doubt and before.get("answer") == after.get("answer"):
-            return 0
-        was = not hopeful if before["outcome"] in UNGRADED else before["outcome"] == success
-        now = hopeful if after["outcome"] in UNGRADED else after["outcome"] == success
-        return int(now) - int(was)
-
-    return clustered((after["cluster"], change(before, after)) for before, after in pairs)
-
-
 def change_of(clusters: list[Cluster], sign: int = 1) -> Metric:
     signed = [(sign * total, size) for total, size in clusters]
     return Metric(mean_of(signed), *difference_interval(signed), is_difference=True)
 
 
-def drop_chance(clusters: list[Cluster], sign: int = 1) -> float:
-    return drop_p_value([sign * int(total) for total, _ in clusters])
-
-
-def compare(against: str, before: Rows, after: Rows, success: str, *, is_baseline: bool) -> Comparison:
-    pairs = paired(before, after)
-    graded = [pair for pair in pairs if not any(row["outcome"] in UNGRADED for row in pair)]
+def compare(against: str, pool: Pool, after: Rows, *, is_baseline: bool, alpha: float = DEFAULT_ALPHA) -> Comparison:
+    """`alpha` is the level of the test for which the detectable drop is stated."""
+    shared = sum(bool(pool.earlier(row)) for row in after)
+    graded = pool.graded().shared((row for row in after if row["outcome"] not in UNGRADED), hopeful=False)
+    changed = pool.changed(after)
     comparison = Comparison(
         after[0]["suite"],
         after[0]["system"],
         against,
         is_baseline,
-        shared=len(pairs),
-        unshared=len(before) + len(after) - 2 * len(pairs),
-        ungraded=len(pairs) - len(graded),
-        broke=[(old, new) for old, new in graded if old["outcome"] == success != new["outcome"]],
-        fixed=[(old, new) for old, new in graded if new["outcome"] == success != old["outcome"]],
+        shared=shared,
+        unshared=len({key_of(row) for run in (*pool.runs, after) for row in run}) - shared,
+        ungraded=shared - sum(problem.size for problem in graded),
+        broke=[(old, new) for old, new in changed if old["outcome"] == pool.success],
+        fixed=[(old, new) for old, new in changed if new["outcome"] == pool.success],
+        runs=len(pool.runs),
     )
-    if clusters := differences(graded, success, hopeful=False):
-        comparison.difference = change_of(clusters)
-        comparison.test = "exact McNemar" if len(clusters) == len(graded) else "sign-flip by problem"
-        comparison.p_value = min(1.0, 2 * drop_chance(clusters, -1 if comparison.difference.value > 0 else 1))
-        comparison.detectable_drop = detectable_drop(clusters)
+    if graded:
+        _test(comparison, graded, alpha)
     return comparison
+
+
+def _test(comparison: Comparison, problems: list[Shared], alpha: float) -> None:
+    runs, noise = runs_in(problems), noise_in(problems)
+    comparison.difference = change_of(gains(problems))
+    single = "exact McNemar" if all(problem.size == 1 for problem in problems) else "sign-flip by problem"
+    comparison.test = single if noise is None else f"permutation among {runs + 1} runs"
+    comparison.p_value = min(1.0, 2 * drop_chance(problems, -1 if comparison.difference.value > 0 else 1))
+    comparison.detectable_drop = detectable_drop(gains(problems), alpha, runs, noise.variance if noise else None)
+    if noise and noise.is_widened:
+        comparison.widened_by = math.sqrt(noise.variance / noise.assumed)

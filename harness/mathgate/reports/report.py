@@ -1,7 +1,7 @@
 """Everything that is known of a run, from which each format is written."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
@@ -10,14 +10,18 @@ from mathgate.files import Json
 from mathgate.kinds.base import AnySuite
 from mathgate.kinds.measures import Row, Rows, grouped
 from mathgate.reports import provenance
-from mathgate.reports.baseline import Baseline
+from mathgate.reports.baseline import Baselines
+from mathgate.reports.early import settle_early
+from mathgate.reports.gate_syntax import DEFAULT_ALPHA, NO_REGRESSION
 from mathgate.reports.gates import Decision, decide_gates
 from mathgate.reports.ledger import Ledger
-from mathgate.reports.pairing import Comparison, compare, counterpart
+from mathgate.reports.pairing import Comparison, compare
+from mathgate.reports.pooling import Pool
 from mathgate.reports.results import Result
 from mathgate.reports.scoreboard import Scoreboard, scoreboard_of
+from mathgate.reports.skipped import Skipped
 from mathgate.reports.statistics import holm
-from mathgate.reports.verdict import RunVerdict, verdict_of
+from mathgate.reports.verdict import RunVerdict, unchecked, verdict_of
 from mathgate.reports.wording import counted
 
 Planned = Mapping[tuple[str, str], int]
@@ -34,7 +38,8 @@ class Report:
     provenance: Json
     notes: list[str] = field(default_factory=list)
     """What a reader must know beside the verdict."""
-    baselines: Mapping[str, Baseline] = field(default_factory=dict)
+    baselines: Baselines = field(default_factory=dict)
+    skipped: Sequence[Skipped] = ()
 
     @property
     def suites(self) -> list[AnySuite]:
@@ -42,7 +47,7 @@ class Report:
 
     @property
     def name(self) -> str:
-        return name_of(self.suites)
+        return name_of(self.suites or [one.suite for one in self.skipped])
 
     @cached_property
     def scoreboard(self) -> Scoreboard:
@@ -78,32 +83,63 @@ def name_of(suites: Sequence[AnySuite]) -> str:
     return suites[0].name if len(suites) == 1 else "mathgate"
 
 
-def build_report(
-    ledger: Ledger, planned: Planned, baselines: Mapping[str, Baseline], history: Json, notes: Sequence[str] = ()
-) -> Report:
-    """`history` joins the provenance: when the run started, and what it was merged or regraded from."""
-    results, comparisons = [], []
-    for suite in ledger.suites.values():
-        by_system = grouped(ledger.rows(suite.name), lambda row: row["system"])
-        success = suite.kind.outcomes[0]
+def results_of(
+    suites: Sequence[AnySuite], rows: Callable[[str], Rows], planned: Planned, baselines: Baselines
+) -> list[Result]:
+    """`rows` gives a suite's rows by its name."""
+    results = []
+    for suite in suites:
+        by_system = grouped(rows(suite.name), lambda row: row["system"])
         for system in (system for system in suite.systems if (suite.name, system) in planned):
             result = Result(suite, system, by_system.get(system, []), planned[suite.name, system])
             suite.kind.annotate(suite.spec, result.rows)
+            if baseline := baselines.get((suite.name, system)):
+                baseline.lend_to(result)
             results.append(result)
-            if suite.name in baselines:
-                against = counterpart(suite.name, system, baselines[suite.name].rows)
-                result.baseline = baselines[suite.name].rows[against]
-                if result.rows:
-                    comparisons.append(compare(against, result.baseline, result.rows, success, is_baseline=True))
-        for first, second in combinations((system for system in suite.systems if system in by_system), 2):
-            comparisons.append(compare(first, by_system[first], by_system[second], success, is_baseline=False))
+    return results
+
+
+def build_report(
+    ledger: Ledger,
+    planned: Planned,
+    baselines: Baselines,
+    history: Json,
+    notes: Sequence[str] = (),
+    *,
+    skipped: Sequence[Skipped] = (),
+    halted: bool = False,
+) -> Report:
+    """`history` joins the provenance: when the run started, and what it was merged or regraded from."""
+    results = results_of(list(ledger.suites.values()), ledger.rows, planned, baselines)
+    why_whole = settle_early(results)
+    comparisons = list(_comparisons([result for result in results if result.rows], baselines))
     adjust(comparisons)
-    decisions = decide_gates(results)
-    verdict = verdict_of(results, decisions, stopped=len(ledger) < sum(planned.values()))
+    decisions = [*decide_gates(results), *(decision for one in skipped for decision in one.decisions())]
+    verdict = verdict_of(results, decisions, halted or any(result.is_unfinished for result in results), skipped)
     facts = {**provenance.environment(), **history, "finished": provenance.now()}
-    report = Report(ledger, results, decisions, comparisons, verdict, facts, list(notes), baselines)
-    report.notes += _caveats(report)
+    notes = [*map(str, skipped), *notes, *why_whole]
+    report = Report(ledger, results, decisions, comparisons, verdict, facts, notes, baselines, skipped)
+    report.notes = list(dict.fromkeys([*notes, *_stops(results), *_caveats(report)]))
     return report
+
+
+def _comparisons(results: Sequence[Result], baselines: Baselines) -> Iterator[Comparison]:
+    for suite in dict.fromkeys(result.suite for result in results):
+        own = [result for result in results if result.suite is suite]
+        for result in (result for result in own if result.baseline):
+            against = baselines[suite.name, result.system].runs[-1].system
+            alpha = min((gate.bound for gate in result.gates if gate.metric == NO_REGRESSION), default=DEFAULT_ALPHA)
+            yield compare(against, result.pool, result.rows, is_baseline=True, alpha=alpha)
+        for first, second in combinations(own, 2):
+            yield compare(first.system, Pool([first.rows], suite.kind.outcomes[0]), second.rows, is_baseline=False)
+
+
+def _stops(results: Sequence[Result]) -> Iterator[str]:
+    for result in (result for result in results if result.early):
+        yield (
+            f"{result.label}: stopped early, after {len(result.rows):,} of {result.planned:,} cases, with every gate "
+            f"settled. The interval of {result.suite.kind.headline} allows for that; other figures are only a guide."
+        )
 
 
 def _caveats(report: Report) -> Iterator[str]:
@@ -115,10 +151,10 @@ def _caveats(report: Report) -> Iterator[str]:
     yield from _bad_rows(report.suites)
     for suite in report.suites:
         yield from (f"{suite.name}: {caveat}" for caveat in suite.kind.caveats(suite, report.rows(suite)))
-        if suite.name in report.baselines:
-            yield from report.baselines[suite.name].caveats(suite)
-        elif suite.spec.baseline:
-            yield f"{suite.name}: the baseline has none of its cases, so nothing was compared."
+        for system in (system for system in suite.systems if (suite.name, system) in report.baselines):
+            yield from report.baselines[suite.name, system].caveats(suite, system)
+    for result in unchecked(report.results):
+        yield f"{result.label}: nothing checks {result.suite.kind.headline}, so every answer could be wrong and pass."
 
 
 def _bad_rows(suites: Sequence[AnySuite]) -> Iterator[str]:

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from statistics import NormalDist
+from statistics import NormalDist, fmean, pvariance
 
 Cluster = tuple[float, int]
 """The sum of a problem's scores, and their number."""
@@ -27,6 +27,15 @@ def t_quantile(freedom: int) -> float:
         return float(context.betainc(0.5, freedom / 2, 0, t * t / (freedom + t * t), regularized=True)) - 0.95
 
     return float(context.findroot(excess, (_Z, _Z + 0.1), tol=1e-20))
+
+
+def t_tail(size: float, freedom: float) -> float:
+    """The chance that Student's t is at least this."""
+    import mpmath
+
+    share = freedom / (freedom + size * size)
+    tail = float(mpmath.MPContext().betainc(freedom / 2, 0.5, 0, share, regularized=True)) / 2
+    return tail if size > 0 else 1 - tail
 
 
 def wilson(rate: float, size: float) -> Interval:
@@ -90,6 +99,23 @@ def drop_p_value(differences: Sequence[int]) -> float:
     return min(1.0, math.fsum(chances.values()))
 
 
+def pooled_p_value(problems: Sequence[Sequence[int]]) -> float:
+    """One-sided: the chance of so low a sum of each problem's first result, if it were any one of its results."""
+    varying = [[result - min(results) for result in results] for results in problems if len(set(results)) > 1]
+    total = sum(results[0] for results in varying)
+    if total * sum(len(set(results)) for results in varying) > _MOST_EXACT_WORK:
+        expected, spread = sum(map(fmean, varying)), math.sqrt(sum(pvariance(one) for one in varying))
+        return NormalDist(expected, spread).cdf(total + 0.5)
+    chances = [1.0] + [0.0] * total  # of each sum up to the one that was found
+    for results in varying:
+        combined = [0.0] * len(chances)
+        for result, count in Counter(results).items():
+            share = count / len(results)
+            combined[result:] = [so_far + share * chance for so_far, chance in zip(combined[result:], chances)]  # noqa: B905
+        chances = combined
+    return min(1.0, math.fsum(chances))
+
+
 def _coin_chance(tosses: int, heads: int) -> float:
     if tosses <= 1000:
         return float(math.comb(tosses, heads) / 2**tosses)
@@ -105,17 +131,25 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return adjusted
 
 
-def detectable_drop(clusters: Sequence[Cluster], alpha: float = 0.05) -> float | None:
+def detectable_drop(
+    clusters: Sequence[Cluster], alpha: float = 0.05, runs: int = 1, variance: float | None = None
+) -> float | None:
     """The smallest true drop that the one-sided test finds four times in five, or None if these are too few for any.
 
-    It supposes that the runs keep the disagreement that they show both ways, and that the drop comes on top of it,
-    as problems lost whole. In problems: drop = z(alpha) sqrt(noise + drop) + z(power) sqrt(noise + drop) + 1.
+    `clusters` are the problems' gains over the mean of some `runs`, whose totals have this `variance`. Where that is
+    not known, the noise is the disagreement that the gains show both ways. The drop comes on top of it, as cases
+    lost at random. Counted in cases: drop = z(alpha) sqrt(noise + seen / runs) + z(power) sqrt(noise + drop) + 1,
+    where `seen` is the sum of the squares of the problems' losses, which the test takes for noise too.
     """
-    size = sum(size for _, size in clusters) / len(clusters)
-    losses = sum((total / size) ** 2 for total, _ in clusters if total < 0)
-    gains = sum((total / size) ** 2 for total, _ in clusters if total > 0)
-    z = NormalDist().inv_cdf(1 - alpha) + NormalDist().inv_cdf(_POWER)
+    cases, problems = sum(size for _, size in clusters), len(clusters)
+    if (runs + 1) ** -problems > alpha:
+        return None
+    losses = sum(total**2 for total, _ in clusters if total < 0)
+    gains = sum(total**2 for total, _ in clusters if total > 0)
+    noise = 2 * min(losses, gains) if variance is None else variance * (1 + 1 / runs)
+    z_alpha, z_power = NormalDist().inv_cdf(1 - alpha), NormalDist().inv_cdf(_POWER)
     drop = 1.0
-    for _ in range(50):
-        drop = z * math.sqrt(2 * min(losses, gains) + drop) + 1
-    return drop / len(clusters) if drop <= len(clusters) else None
+    for _ in range(100):
+        seen = drop + drop**2 * (1 / problems - 1 / cases)
+        drop = z_alpha * math.sqrt(noise + seen / runs) + z_power * math.sqrt(noise + drop) + 1
+    return drop / cases if drop <= cases else None

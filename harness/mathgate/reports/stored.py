@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import cast
 
@@ -14,8 +15,10 @@ from mathgate.kinds.records import row_of
 from mathgate.kinds.suite_data import suite_from
 
 REPORT_FORMAT = 1
-_STAMP = re.compile(r"-\d{8}T\d{6}Z$")
+STAMP = re.compile(r"-\d{8}T\d{6}Z$")
 _RECORD_KEYS = {"suite", "id", "system", "sample", "outcome"}
+_RESULT_KEYS = ("suite", "system", "planned", "counts", "cases")
+_GATE_KEYS = ("gate", "status", "suite", "system")
 RowsBySuite = dict[str, dict[str, list[Row]]]
 """By suite, then by system."""
 
@@ -34,8 +37,13 @@ class StoredReport:
                 )
             self.suites: list[AnySuite] = [suite_from(data) for data in self.data["provenance"]["specs"]]
             self.finished = str(self.data["provenance"]["finished"])
+            self.started = str(self.data["provenance"].get("started", self.finished))
             self.overrides: list[Json] = self.data.get("overrides", [])
-        except (ValueError, LookupError, TypeError, RecursionError) as error:
+            for suite in self.suites:
+                suite.roster = self.data.get("rosters", {}).get(suite.name, [])
+            _require_keys(self.data["results"], _RESULT_KEYS)
+            _require_keys(self.data["gates"], _GATE_KEYS)
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             raise MathgateError(
                 f"{self.path}: is not a whole mathgate report ({type(error).__name__}: {clip(str(error))}). "
                 "Give the .json file that a run wrote."
@@ -64,9 +72,26 @@ class StoredReport:
 
     def rows(self) -> RowsBySuite:
         """From the records, or from the JSON report alone when it has been copied without them."""
+        return self._full_rows if self.has_records else self.outcomes
+
+    @cached_property
+    def _full_rows(self) -> RowsBySuite:
+        return self._rows_of(self.records())
+
+    @cached_property
+    def outcomes(self) -> RowsBySuite:
+        """From the JSON report alone, which is much quicker to read. They lack the reasons and most answers."""
+        try:
+            return self._rows_of(self._outcomes())
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            raise MathgateError(
+                f"{self.path}: its cases are not whole ({clip(str(error))}). Get a whole copy."
+            ) from None
+
+    def _rows_of(self, records: Iterable[Record]) -> RowsBySuite:
         kinds = {suite.name: suite.kind for suite in self.suites}
         rows: RowsBySuite = {}
-        for record in self.records() if self.has_records else self._outcomes():
+        for record in records:
             row = row_of(record, kinds[record["suite"]])
             rows.setdefault(row["suite"], {}).setdefault(row["system"], []).append(row)
         return rows
@@ -76,6 +101,11 @@ class StoredReport:
             for item_id, sample, outcome, *more in result["cases"]:
                 case = {"id": item_id, "sample": sample, "outcome": outcome, "reason": "", **dict(*more)}
                 yield cast(Record, {"suite": result["suite"], "system": result["system"], **case})
+
+
+def _require_keys(entries: list[Json], keys: Iterable[str]) -> None:
+    if lacking := [key for entry in entries for key in keys if key not in entry]:
+        raise KeyError(lacking[0])
 
 
 class RecordFinder:
@@ -103,7 +133,7 @@ class RecordFinder:
 
 def reports_in(folder: Path) -> list[StoredReport]:
     """Those beneath a folder, oldest first, without its other JSON files."""
-    paths = [path for path in folder.rglob("*.json") if path.with_suffix(".jsonl").exists() or _STAMP.search(path.stem)]
+    paths = [path for path in folder.rglob("*.json") if path.with_suffix(".jsonl").exists() or STAMP.search(path.stem)]
     return sorted(map(StoredReport, sorted(paths)), key=lambda report: report.finished)
 
 

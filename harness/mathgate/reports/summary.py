@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mathgate.reports.gate_syntax import DEFAULT_ALPHA
+from mathgate.reports.gates import Decision
 from mathgate.reports.metrics import amount, percent
 from mathgate.reports.pairing import Comparison
 from mathgate.reports.report import Report
@@ -54,10 +55,15 @@ def figure_lines(report: Report) -> Iterator[Line]:
 
 def _result_lines(report: Report, result: Result, is_brief: bool) -> Iterator[Line]:
     decisions = [decision for decision in report.decisions if decision.is_about(result)]
-    needs_attention = any(decision.status != "met" for decision in decisions) or result.counts["error"]
+    needs_attention = any(decision.status != "met" for decision in decisions) or result.counts["error"] or result.early
     if needs_attention or not is_brief:
         yield _result_line(result), None
-        yield from ((f"  gate {d.gate.text}: {d.status}; {d.finding}", _COLOURS[d.status]) for d in decisions)
+        yield from map(_gate_line, decisions)
+
+
+def _gate_line(decision: Decision) -> Line:
+    status = "" if decision.detail.startswith(f"{decision.status} after") else f"{decision.status}; "
+    return f"  gate {decision.gate.text}: {status}{decision.finding}", _COLOURS[decision.status]
 
 
 def _result_line(result: Result) -> str:

@@ -23,7 +23,8 @@ def tally(result: Result) -> str:
 
 
 def against(comparison: Comparison) -> str:
-    return f"the baseline ({comparison.against})" if comparison.is_baseline else comparison.against
+    runs = f"{comparison.runs} runs of " if comparison.runs > 1 else ""
+    return f"the baseline ({runs}{comparison.against})" if comparison.is_baseline else comparison.against
 
 
 def comparison_notes(one: Comparison) -> Iterator[str]:
@@ -31,6 +32,11 @@ def comparison_notes(one: Comparison) -> Iterator[str]:
         yield f"Compared on the {one.shared} cases that both have; {one.unshared} others are in only one."
     if one.ungraded:
         yield f"{one.ungraded} shared cases are ungraded on one side or both, and are left out of these figures."
+    if one.widened_by:
+        yield (
+            f"The baseline's runs differ {one.widened_by:.1f} times as much as their items' flips explain, "
+            "so the test is widened."
+        )
     if one.detectable_drop is None:
         yield "There are too few problems to detect a drop of any size reliably."
     else:

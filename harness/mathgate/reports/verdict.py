@@ -5,11 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mathgate.kinds.base import AnySuite
+from mathgate.kinds.measures import COMMON
 from mathgate.reports.gates import Decision
 from mathgate.reports.results import Result
+from mathgate.reports.skipped import Skipped
 
 PASSED, WORSE, UNMEASURED = 0, 1, 10
 _TITLES = {PASSED: "Passed", WORSE: "Worse than required", UNMEASURED: "Could not measure"}
+_NOT_ABOUT_ANSWERS = {
+    *COMMON,
+    *("no_answer_rate", "truncated_rate", "unresolved_rate", "judged", "accuracy_spread", "variant_gap", "fsr"),
+    *("infrastructure_rate", "timeout_rate", "first_event_p50", "first_event_p95"),
+}
 
 
 @dataclass(frozen=True)
@@ -30,22 +37,41 @@ def allows_errors(suite: AnySuite, system: str) -> bool:
     return any(map(_is_error_allowance, suite.gates_of(system)))
 
 
-def verdict_of(results: Sequence[Result], decisions: Sequence[Decision], stopped: bool) -> RunVerdict:
+def unchecked(results: Sequence[Result]) -> list[Result]:
+    """Those of gated suites that have no gate on how often the answers are right."""
+    return [
+        result
+        for result in results
+        if result.suite.gates and all(gate.metric in _NOT_ABOUT_ANSWERS for gate in result.gates)
+    ]
+
+
+def verdict_of(
+    results: Sequence[Result], decisions: Sequence[Decision], stopped: bool, skipped: Sequence[Skipped] = ()
+) -> RunVerdict:
     worse = [f"{d.suite} on {d.system} missed the gate {d.gate.text}" for d in decisions if d.status == "missed"]
     worse += [reason for result in results for reason in _failed_cases(result)]
     unmeasured = ["the run stopped early"] if stopped else []
     unmeasured += [reason for result in results for reason in _ungraded_cases(result, decisions, stopped)]
     if not stopped:
-        unmeasured += _undecided(decisions) if results else ["nothing was graded"]
+        unmeasured += _undecided(decisions) + ([] if results else ["nothing was graded"])
     if worse or unmeasured:
         code = WORSE if worse else UNMEASURED
         return RunVerdict(code, _TITLES[code], worse + unmeasured)
-    return _passed(results, decisions)
+    verdict = _passed(results, decisions)
+    verdict.reasons.extend(f"nothing checks {one.suite.kind.headline} for {one.label}" for one in unchecked(results))
+    if untested := [one.suite.name for one in skipped if one.suite.gates]:
+        verdict.reasons[0] = verdict.reasons[0].replace("every gate", "every gate that was tested")
+        verdict.reasons.append(f"the gates of {', '.join(untested)} were skipped")
+    return verdict
 
 
 def _passed(results: Sequence[Result], decisions: Sequence[Decision]) -> RunVerdict:
     if selected := sum(decision.by_selection for decision in decisions):
         reason = f"a selection left {selected} of {len(decisions)} gates undecided, so this run decides nothing"
+        return RunVerdict(PASSED, "Not decided", [reason])
+    if first := sum(decision.is_first_run for decision in decisions):
+        reason = f"this is a first run, so {first} of {len(decisions)} gates had no baseline yet; none was missed"
         return RunVerdict(PASSED, "Not decided", [reason])
     if not decisions and any(result.suite.only_measures for result in results):
         return RunVerdict(PASSED, "Measured", ["no gate was set, so wrong answers fail nothing"])
@@ -73,7 +99,7 @@ def _ungraded_cases(result: Result, decisions: Sequence[Decision], stopped: bool
 
 
 def _undecided(decisions: Sequence[Decision]) -> list[str]:
-    undecided = [d for d in decisions if d.status == "undecided" and not d.by_selection]
+    undecided = [d for d in decisions if d.status == "undecided" and not d.is_excused]
     return [f"the gate {d.gate.text} is undecided for {d.suite} on {d.system}" for d in undecided]
 
 

@@ -12,7 +12,10 @@ from mathgate.reports.baseline import read_baselines
 from mathgate.reports.formats import write_reports
 from mathgate.reports.gate_syntax import parse_gate
 from mathgate.reports.ledger import Ledger
+from mathgate.reports.pooling import CaseKey, key_of
+from mathgate.reports.provenance import now
 from mathgate.reports.report import Planned, Report, build_report, name_of
+from mathgate.reports.skipped import Skipped
 
 Written = tuple[Report, list[Path]]
 
@@ -24,6 +27,7 @@ def written_again(
     history: Json,
     options: Mapping[str, Any],
     notes: Sequence[str] = (),
+    skipped: Sequence[Skipped] = (),
 ) -> Written:
     for suite in suites:
         suite.spec = suite.spec.model_copy(update={"report_dir": "reports", **options})
@@ -33,6 +37,19 @@ def written_again(
     with closing(Ledger(suites, report_dir / name_of(suites))) as ledger:
         for record in records:
             ledger.add(record)
-        ids = {suite.name: {row["id"] for row in ledger.rows(suite.name)} for suite in suites}
-        report = build_report(ledger, planned, read_baselines(suites, ids), history, notes)
+        wanted: dict[tuple[str, str], set[CaseKey]] = {}
+        for row in (row for suite in suites if suite.spec.baseline for row in ledger.rows(suite.name)):
+            wanted.setdefault((row["suite"], row["system"]), set()).add(key_of(row))
+        # A folder may by now hold the run that is graded again, and later ones.
+        baselines = read_baselines(suites, wanted, before=history["started"] if "regraded_from" in history else None)
+        report = build_report(ledger, planned, baselines, history, notes, skipped=skipped)
+        return report, write_reports(report, report_dir)
+
+
+def written_without_cases(skipped: Sequence[Skipped], command: str, notes: Sequence[str]) -> Written:
+    """For a run in which no suite could run."""
+    suites = [one.suite for one in skipped]
+    report_dir = Path(suites[0].spec.report_dir)
+    with closing(Ledger([], report_dir / name_of(suites))) as ledger:
+        report = build_report(ledger, {}, {}, {"started": now(), "command": command}, notes, skipped=skipped)
         return report, write_reports(report, report_dir)

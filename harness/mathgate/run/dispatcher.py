@@ -11,6 +11,7 @@ from mathgate.errors import MathgateError
 from mathgate.kinds.base import AnyCase
 from mathgate.kinds.facts import Reply
 from mathgate.kinds.records import own_fault
+from mathgate.run.referee import Referee
 from mathgate.systems.caller import Caller
 from mathgate.systems.faults import RunStopped
 from mathgate.systems.providers import is_local
@@ -18,6 +19,8 @@ from mathgate.systems.providers import is_local
 T = TypeVar("T")
 Key = tuple[str, int]
 """A suite's name and a case's position in it."""
+NOT_NEEDED: Reply = {"finish": "not asked"}
+"""In place of the reply to a case without which every gate was settled."""
 _LOCAL_LOOKAHEAD = 2048  # prompts that a local model can sort by length
 
 
@@ -28,8 +31,9 @@ def key_of(case: AnyCase) -> Key:
 class Dispatcher:
     """Its public methods are for other threads."""
 
-    def __init__(self, caller: Caller, concurrency: int) -> None:
+    def __init__(self, caller: Caller, concurrency: int, referee: Referee | None = None) -> None:
         self.caller = caller
+        self._referee = referee
         self.stopped: str | None = None
         """Why the run was stopped early."""
         self.answered = 0
@@ -107,7 +111,7 @@ class Dispatcher:
 
     async def _work_through(self, lane: deque[Key], window: asyncio.Semaphore | None) -> None:
         while lane and not self.stopped:
-            if case := self._unstarted.get(key := lane.popleft()):
+            if (case := self._unstarted.get(key := lane.popleft())) and await self._is_needed(case):
                 await (window.acquire() if window else asyncio.sleep(0))
                 if self._unstarted.pop(key, None):
                     await self._ask(case)
@@ -117,7 +121,21 @@ class Dispatcher:
         case = self._unstarted.get(key)
         if case and case.suite.turn_of(case.system) is None and not self.stopped:
             del self._unstarted[key]
-            self._spawn(self._ask(case))
+            self._spawn(self._ask_if_needed(case))
+
+    async def _is_needed(self, case: AnyCase) -> bool:
+        """In a run that decides early, waits until that is known."""
+        if not (self._referee and self._referee.watches(case)):
+            return True
+        leave = self._referee.leave_to_ask(case)
+        is_needed = leave.result() if leave.done() else await asyncio.wrap_future(leave)
+        if not is_needed:
+            self._deliver(case, NOT_NEEDED)
+        return is_needed
+
+    async def _ask_if_needed(self, case: AnyCase) -> None:
+        if await self._is_needed(case):
+            await self._ask(case)
 
     async def _ask(self, case: AnyCase) -> None:
         try:
@@ -132,6 +150,9 @@ class Dispatcher:
         except Exception as error:  # a case that never got a reply would wait for ever
             reply = {"error": self.caller.secrets.redact(own_fault("asking", error))}
         self.answered += 1
+        self._deliver(case, reply)
+
+    def _deliver(self, case: AnyCase, reply: Reply) -> None:
         with self._lock:
             self._replies[key_of(case)] = reply
             waiting = self._awaited.pop(key_of(case), [])

@@ -8,6 +8,7 @@ from typing import Any
 from mathgate.errors import MathgateError
 from mathgate.files import Json
 from mathgate.kinds.base import AnySuite
+from mathgate.reports.skipped import skipped_in
 from mathgate.reports.stored import StoredReport, reports_in
 from mathgate.run.again import Written, written_again
 from mathgate.run.plan import INCIDENTAL_SETTINGS
@@ -16,7 +17,7 @@ from mathgate.specs.trust import URL_SETTINGS
 
 def shards_in(folder: Path) -> list[StoredReport]:
     """Without other files, whole runs, and a shard's unfinished report where it was then resumed."""
-    shards = [report for report in reports_in(folder) if report.suites[0].spec.shard]
+    shards = [report for report in reports_in(folder) if report.suites and report.suites[0].spec.shard]
     latest = {report.suites[0].spec.shard: report for report in shards}
     if not shards:
         raise MathgateError(f"{folder}: holds no .json report of a shard. Name reports made with --mg-shard.")
@@ -42,7 +43,8 @@ def merge(reports: Sequence[StoredReport], options: Mapping[str, Any]) -> Writte
     for result in results:
         planned[result["suite"], result["system"]] += result["planned"]
     records = (record for report in reports for record in report.records())
-    return written_again(list(suites.values()), records, planned, _history(reports), options)
+    skipped = {one.suite.name: one for report in reports for one in skipped_in(report) if one.suite.name not in suites}
+    return written_again(list(suites.values()), records, planned, _history(reports), options, (), [*skipped.values()])
 
 
 def _history(reports: Sequence[StoredReport]) -> Json:
@@ -57,7 +59,7 @@ def _missing_shards(reports: Sequence[StoredReport]) -> list[str]:
     """Refuses reports that are not different shards of one split."""
     shards: dict[str, Path] = {}
     for report in reports:
-        shard = report.suites[0].spec.shard
+        shard = report.suites[0].spec.shard if report.suites else None
         if shard is None:
             raise MathgateError(f"{report.path}: is a whole run, not a shard. Merge reports made with --mg-shard.")
         if shard in shards:

@@ -3,19 +3,22 @@
 import hashlib
 import json
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from mathgate.errors import MathgateError
 from mathgate.files import Json
 from mathgate.kinds.base import AnyCase, AnySuite, Case
+from mathgate.kinds.records import roster_of
 from mathgate.kinds.suite_data import suite_data, suite_from
+from mathgate.reports.skipped import Skipped, skipped_from
 from mathgate.specs.settings import ModelSettings
 
 # Changing these changes no reply, so a run can be resumed, or shards merged, across them.
 INCIDENTAL_SETTINGS = frozenset(
     {"concurrency", "retries", "batch_size", "resume", "dry_run", "price", "max_cost", "gate", "breakdown", "baseline"}
     | {"report_dir", "csv", "download", "data", "trust_spec", "header", "public_bench", "timeout", "wait", "measure"}
+    | {"decide_early", "risk"}
     | {"api_key_env", "judge_api_key_env", "critic_api_key_env", "solver_api_key_env"}
 )
 
@@ -24,12 +27,13 @@ INCIDENTAL_SETTINGS = frozenset(
 class Plan:
     cases: list[AnyCase] = field(default_factory=list)
     node_ids: list[str] = field(default_factory=list)
-    skipped: list[str] = field(default_factory=list)
-    """A line for each suite that cannot run."""
+    skipped: list[Skipped] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
     """Why specs were refused. With any, nothing is asked."""
     left_out: list[str] = field(default_factory=list)
     """The names of suites of which no case was selected."""
+    notes: list[str] = field(default_factory=list)
+    """A line for each file that looks like a spec and is none."""
 
     @cached_property
     def suites(self) -> list[AnySuite]:
@@ -60,15 +64,21 @@ class Plan:
             if id(case.item) not in items:
                 items[id(case.item)] = len(items), suites[case.suite], case.item.model_dump(exclude_defaults=True)
             cases.append([items[id(case.item)][0], case.system, case.sample, case.position])
-        rest = [self.node_ids, self.skipped, self.refusals, self.left_out]
-        return json.dumps([[suite_data(suite) for suite in suites], list(items.values()), cases, rest])
+        counts = Counter(case.suite for case in self.cases)
+        # The cases of a whole suite bring all its items with them.
+        described = [(suite_data(suite), roster_of(suite) if counts[suite] < suite.size else []) for suite in suites]
+        skipped, rest = [one.data() for one in self.skipped], [self.refusals, self.left_out, self.notes]
+        return json.dumps([described, list(items.values()), cases, self.node_ids, skipped, rest])
 
     @classmethod
     def decoded(cls, text: str) -> "Plan":
-        suites_data, items_data, cases, rest = json.loads(text)
-        suites = [suite_from(data) for data in suites_data]
+        described, items_data, places, node_ids, skipped, rest = json.loads(text)
+        suites = [replace(suite_from(data), roster=roster) for data, roster in described]
         items = [(suites[n], suites[n].kind.item_model.model_validate(data)) for _, n, data in items_data]
-        return cls([Case(*items[index], *place) for index, *place in cases], *rest)
+        for suite, item in items:
+            suite.items.append(item)
+        cases: list[AnyCase] = [Case(*items[index], *place) for index, *place in places]
+        return cls(cases, node_ids, list(map(skipped_from, skipped)), *rest)
 
 
 def _telling(settings: ModelSettings) -> Json:

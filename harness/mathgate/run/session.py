@@ -13,10 +13,12 @@ from mathgate.reports import provenance
 from mathgate.reports.baseline import read_baselines
 from mathgate.reports.formats import write_reports
 from mathgate.reports.ledger import Ledger
-from mathgate.reports.report import Report, build_report, name_of
+from mathgate.reports.pooling import CaseKey
+from mathgate.reports.report import Report, build_report, name_of, results_of
 from mathgate.run.dispatcher import Dispatcher, Key
 from mathgate.run.idle import idle_settings
 from mathgate.run.plan import Plan
+from mathgate.run.referee import Referee
 from mathgate.run.store import open_store
 from mathgate.systems.caller import Caller, prices
 from mathgate.systems.providers import provider_of
@@ -31,6 +33,7 @@ class Run:
         self._command = command
         self._cautious = cautious
         self._has_started = False
+        self._has_ended = False
         self._has_failed_calls = False
         self._started = provenance.now()
         self._report_dir = Path(suites[0].spec.report_dir)
@@ -41,18 +44,20 @@ class Run:
             suite.kind.prepare(suite, caller)
             if budgets:
                 _require_prices(suite)
-        ids: dict[str, set[str]] = {suite.name: set() for suite in suites}
-        for case in plan.cases:
-            if case.suite.spec.baseline:
-                ids[case.suite.name].add(case.item.id)
-        self._baselines = read_baselines(suites, ids)
+        wanted: dict[tuple[str, str], set[CaseKey]] = {}
+        for case in (case for case in plan.cases if case.suite.spec.baseline):
+            wanted.setdefault((case.suite.name, case.system), set()).add((case.item.id, case.sample))
+        self._baselines = read_baselines(suites, wanted)
+        early = [suite for suite in suites if suite.spec.decide_early]
+        self.referee = Referee(results_of(early, lambda _: [], plan.counts(), self._baselines), concurrency)
+        self._notes = [*plan.notes]
         with ExitStack() as unless_ready:
             self.ledger = Ledger(suites, self._report_dir / name_of(suites))
             unless_ready.callback(self.ledger.close)
             resume = any(suite.spec.resume for suite in suites)
             caller.memory = self._store = open_store(self._report_dir / name_of(suites), plan.fingerprint(), resume)
             unless_ready.pop_all()
-        self.dispatcher = Dispatcher(caller, concurrency)
+        self.dispatcher = Dispatcher(caller, concurrency, self.referee)
 
     def reply(self, key: Key) -> Future[Reply | None]:
         # Only now is it certain that pytest will run cases: a collection error elsewhere could have ended it.
@@ -69,12 +74,20 @@ class Run:
     def add(self, record: Record) -> Row:
         self._has_failed_calls |= record["outcome"] == "error"
         row = self.ledger.add(record)
+        self.referee.see(row)
         self.dispatcher.release((record["suite"], record["position"]))
         return row
 
+    def ask_all(self, cause: str) -> str | None:
+        """Gives up deciding early. Returns the line that says so, if it changes anything."""
+        if not self.referee.hold_nothing_back():
+            return None
+        self._notes.append(f"The run does not stop early: {cause}.")
+        return self._notes[-1]
+
     def report(self) -> Report:
         """Call once the dispatcher is closed."""
-        notes = [*idle_settings(self.plan.suites), *self._store.notes]
+        notes = [*self._notes, *idle_settings(self.plan.suites), *self._store.notes]
         if reused := self.dispatcher.caller.reused:
             notes.append(f"Resumed: {reused} stored replies were used.")
         if self.dispatcher.stopped:
@@ -85,17 +98,19 @@ class Run:
         if left_out := self.plan.left_out:
             history["left_out"] = left_out
             notes.append(f"The selection left out all of {', '.join(left_out)}, so no gate there was decided.")
-        return build_report(self.ledger, self.plan.counts(), self._baselines, history, notes)
+        planned, skipped, halted = self.plan.counts(), self.plan.skipped, bool(self.dispatcher.stopped)
+        return build_report(self.ledger, planned, self._baselines, history, notes, skipped=skipped, halted=halted)
 
     def write(self, report: Report) -> None:
         if len(self.ledger):
             self.paths = write_reports(report, self._report_dir)
+            self._has_ended = not any(result.is_unfinished for result in report.results)
 
     def close(self) -> int:
         """Returns how many replies are kept for a later run to resume from."""
-        is_finished = bool(self.paths) and len(self.ledger) == len(self.plan.cases) and not self._has_failed_calls
+        is_finished = self._has_ended and not self._has_failed_calls
         # A part of a run, such as -k or --lf selects, must not throw away what is stored for the rest.
-        is_part = len(self.plan.cases) < sum(suite.size for suite in self.plan.suites)
+        is_part = len(self.ledger) < sum(suite.size for suite in self.plan.suites)
         holds_more = is_part and self._store.earlier > self.dispatcher.caller.reused
         kept = 0 if is_finished and not holds_more else self._store.count()
         self._store.close(keep=kept > 0)

@@ -156,6 +156,8 @@ def _selected(suite: AnySuite, groups: list[list[Item]], places: dict[str, str])
     limit = spec.limit or len(groups)
     chosen = [(item, n < limit and n % shards == shard - 1) for n, group in enumerate(groups) for item in group]
     loaded = Loaded(suite, [item for item, is_chosen in chosen if is_chosen], places=places)
+    suite.items = [item for item, _ in chosen]
+    suite.within_limit = sum(map(len, groups[:limit])) if limit < len(groups) else 0
     suite.size = len(chosen) * spec.repeats * len(suite.systems)
     if not suite.systems:
         loaded.skipped = suite.kind.how_to_run

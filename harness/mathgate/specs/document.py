@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -107,6 +108,9 @@ def _with_typed_bodies(value: Any, is_in_body: bool = False) -> Any:
 def _yaml_document(path: Path) -> Document:
     data = read_yaml(path)
     if not isinstance(data, dict) or "mathgate" not in data:
+        keys = {key.lower(): key for key in data} if isinstance(data, dict) else {}
+        for key in (keys[near] for near in get_close_matches("mathgate", keys, n=1, cutoff=0.8)):
+            raise MathgateError(f"{in_file(path, data)([key])}: found the key {key!r}. Did you mean `mathgate: 1`?")
         found = f"the keys {clip(', '.join(data))}" if isinstance(data, dict) else "no keys"
         raise MathgateError(f"{path}:1: this is not a mathgate spec: found {found}. A spec starts with `mathgate: 1`.")
     locate = in_file(path, data)

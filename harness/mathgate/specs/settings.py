@@ -34,6 +34,11 @@ def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
+def _fraction(value: Any) -> Any:
+    found = re.fullmatch(r"\s*(\d*\.?\d+)\s*%\s*", value) if isinstance(value, str) else None
+    return float(found[1]) / 100 if found else value
+
+
 def split_name(entry: str) -> tuple[str | None, str]:
     """The parts of `NAME=VALUE`. A bare URL has no name, even when its query has an equals sign."""
     name, equals, value = entry.partition("=")
@@ -85,6 +90,7 @@ def _shard(value: str) -> str:
 
 
 Listed = BeforeValidator(_listed, json_schema_input_type=str | list[str] | dict[str, str])
+Paths = BeforeValidator(lambda value: _listed(value or []), json_schema_input_type=str | list[str] | None)
 Url = Annotated[str, AfterValidator(_url)]
 # What fails these two checks may be the key itself, so it is not quoted.
 Variable = Annotated[str, _shaped(r"[A-Z_][A-Z0-9_]*", "the name of an environment variable, not a key", quote=False)]
@@ -165,7 +171,9 @@ class Settings(ModelSettings):
     gate: Annotated[list[str], Listed] = []
     measure: bool = False
     breakdown: Annotated[list[str], Listed] = []
-    baseline: str | None = None
+    baseline: Annotated[list[Annotated[str, Field(min_length=1)]], Paths] = []
+    decide_early: bool = False
+    risk: Annotated[float, Field(gt=0, lt=1), BeforeValidator(_fraction, json_schema_input_type=float | str)] = 0.01
     report_dir: str = "reports"
     csv: bool = False
 
@@ -180,7 +188,9 @@ def anchored(given: dict[str, Any], folder: Path) -> dict[str, Any]:
 
 
 def _anchored(name: str, value: Any, folder: Path) -> Any:
-    if name in ("baseline", "report_dir"):
+    if name == "baseline":
+        return [str(folder / path) for path in value]
+    if name == "report_dir":
         return str(folder / value)
     if name in ("tools", "judge_tools"):
         return {**value, "cwd": str(folder / Path(value.get("cwd", ".")).expanduser())}

@@ -38,7 +38,7 @@ def _of_delivered(score: Callable[[Row], bool]) -> Rate:
 
 
 def _count(test: Callable[[Row], bool]) -> Amount:
-    return Amount(lambda rows: sum(map(test, rows)))
+    return Amount(lambda rows: sum(map(test, rows)), only_grows=True)
 
 
 def _gate_measures(gate: str) -> dict[str, Measure]:

@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -48,7 +49,7 @@ class CaseWriter:
         self._report = report
         self._longest = min(_LONGEST_TEXT, TEXT_BUDGET // min(max(1, len(report.ledger)), MOST_CASES))
         self._changes: defaultdict[Key, dict[str, str]] = defaultdict(dict)
-        self._finders: dict[str, RecordFinder] = {}
+        self._finders: dict[tuple[str, str], RecordFinder] = {}
         self._baseline_systems: dict[tuple[str, str], str] = {}
         self._index: list[Json] = []
         for one in report.comparisons:
@@ -60,9 +61,10 @@ class CaseWriter:
 
     def lines(self) -> Iterator[str]:
         with ExitStack() as stack:
-            for name, baseline in self._report.baselines.items():
-                if baseline.report.has_records:
-                    self._finders[name] = stack.enter_context(closing(RecordFinder(baseline.report, name)))
+            opened = cache(lambda report, suite: stack.enter_context(closing(RecordFinder(report, suite))))
+            for (suite, system), baseline in self._report.baselines.items():
+                if baseline.runs and baseline.runs[-1].report.has_records:
+                    self._finders[suite, system] = opened(baseline.runs[-1].report, suite)
             records = self._chosen()
             while batch := list(islice(records, _BATCH)):
                 # The first batch is plain, so that the page shows a case the moment that it opens.
@@ -107,7 +109,7 @@ class CaseWriter:
         return view, "\n".join([record["id"], record["reason"], *(extras["tag"] or ()), *sources]).lower()
 
     def _earlier(self, record: Record) -> Record | None:
-        finder = self._finders.get(record["suite"])
+        finder = self._finders.get((record["suite"], record["system"]))
         system = self._baseline_systems.get((record["suite"], record["system"]))
         return finder.find(system, record["id"], record["sample"]) if finder and system else None
 
