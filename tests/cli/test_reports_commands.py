@@ -23,12 +23,14 @@ def test_a_baseline_that_shares_nothing_is_refused_before_asking(project, serve)
     server = serve()
     other = project.pytest(project.sums(2, name="other"), *project.replay(2)).path
     spec = project.sums(2)
-    for baseline, message in (
-        (other, "shares no case"),
-        (project.write("b.json", "{}"), "not a whole mathgate report"),
+    renamed = project.write("renamed.json", other.read_text().replace('"other"', '"sums"').replace('"q', '"p'))
+    for baseline, code, message in (
+        (other, 2, "It has the suites other, and this run has sums"),
+        (renamed, 2, "its ids are 'p0', 'p1' there and 'q0', 'q1' here"),
+        (project.write("b.json", "{}"), 4, "not a whole mathgate report"),
     ):
         done = project.pytest(spec, *server.options, "--mg-baseline", baseline)
-        assert (done.code, server.calls) == (4, []) and message in done.output
+        assert (done.code, server.calls) == (code, []) and message in done.output
 
 
 def test_regrade_with_a_mended_gold(project):
@@ -42,16 +44,19 @@ def test_regrade_with_a_mended_gold(project):
     spec.write_text(spec.read_text() + "exclude: {q2: it has two readings}\ngates: ['accuracy >= 1']\n")
     fewer = project.mathgate("regrade", done.path, "--spec", spec)
     assert (fewer.counts, fewer.gates) == ({"correct": 2}, ["met"])
+    spec.write_text(spec.read_text().replace("items:\n", "items:\n  - {id: new, question: Why, answer: 1}\n"))
+    grown = project.mathgate("regrade", done.path, "--spec", spec)
+    assert (grown.code, grown.counts, grown.gates) == (10, {"correct": 2, "error": 1}, ["undecided"])
     spec.write_text(spec.read_text().replace("1 + 1", "1 + 2"))
     assert "now asks something else" in project.mathgate("regrade", done.path, "--spec", spec).output
 
 
 def test_shards_merge_into_the_whole_run(project):
     project.sums(11, "repeats: 2\ngates: ['accuracy >= 0.8']")
-    options = project.replay(11, wrong={0, 3, 6})
+    options = project.replay(11, wrong={0, 3, 6}, samples=2)
     whole = project.pytest("specs", *options)
     shards = [project.pytest("specs", *options, "--mg-shard", f"{n}/3", "--mg-report-dir", "shards") for n in (1, 2, 3)]
-    assert [shard.code for shard in shards] == [0, 0, 0]
+    assert [shard.code for shard in shards] == [1, 0, 0]  # the others could not make up for the first
     merged = project.mathgate("merge", "shards")
     assert (merged.code, merged.report["results"], merged.report["gates"]) == (
         1,

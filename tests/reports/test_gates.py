@@ -78,6 +78,17 @@ def test_ungraded_cases_count_once_each_way(gate, marks, expected):
         ("drop <= 2%", "+" * 200, "-" * 4 + "+" * 196, "met"),
         ("drop <= 2%", "+" * 200, "-" * 5 + "+" * 195, "missed"),
         ("drop.high <= 2%", "+" * 200, "-" * 3 + "+" * 197, "missed"),
+        ("drop.high <= 2%", "+" * 10, "+" * 10, "undecided"),
+        ("no_regression", "++", "-" * 20, "undecided"),
+        ("no_regression", "++", "+" * 20, "undecided"),
+        ("drop <= 2%", "--", "-" * 20, "undecided"),
+        ("drop <= 2%", "++++", "----", "missed"),
+        ("drop.low <= 2%", "++", "--", "undecided"),
+        ("no_regression", "++++", "----", "undecided"),
+        ("no_regression", "++++", "++++", "met"),
+        ("no_regression[each item]", "+" * 20, "-" * 20, "undecided"),
+        ("no_regression[each item]", "+" * 20, "+" * 20, "met"),
+        ("no_regression[each tag]", "+" * 10, "-" * 10, "undecided"),  # five would do, but for the correction
     ],
 )
 def test_against_a_baseline(gate, before, after, expected):
@@ -85,6 +96,7 @@ def test_against_a_baseline(gate, before, after, expected):
 
 
 def test_one_problem_lost_many_times_is_one_loss():
+    assert status("no_regression", "-" * 40, "+" * 40, repeats=10) == "undecided"
     assert status("no_regression", "-" * 10 + "+" * 190, "+" * 200, repeats=10) == "met"
     assert status("no_regression", ("-" + "+" * 9) * 10 + "+" * 100, "+" * 200, repeats=10) == "missed"
 

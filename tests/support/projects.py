@@ -76,7 +76,9 @@ class Project:
 
     def replay(self, count, wrong=(), name="replies.jsonl", samples=1):
         """Options that replay answers to `sums`."""
-        self.rows(name, [{"id": f"q{n}", "response": f"\\boxed{{{2 * n + (n in wrong)}}}"} for n in range(count)] * samples)
+        self.rows(
+            name, [{"id": f"q{n}", "response": f"\\boxed{{{2 * n + (n in wrong)}}}"} for n in range(count)] * samples
+        )
         return ["--mg-model", f"replay/{name}"]
 
     def start(self, module, *arguments, **options):
