@@ -62,6 +62,11 @@ def verdicts(records):
 
 def test_stored_specs_run_and_stored_reports_open(stored):
     before = verdicts(json.loads(line) for line in (stored.folder / "report.jsonl").read_bytes().splitlines())
+    # The release let one row serve both samples of sample.yaml. That was a wrong result: now each needs its own.
+    short = stored.pytest("sample.yaml")
+    assert (short.code, short.counts) == (10, {"correct": 1, "wrong": 1, "error": 2})
+    replies = stored.folder / "replies.jsonl"
+    replies.write_bytes(replies.read_bytes() * 2)
     rerun, regraded = stored.pytest(".", "--mg-baseline", "report.json"), stored.mathgate("regrade", "report.json")
     assert (rerun.code, regraded.code) == (0, 0)
     assert verdicts(rerun.records) == verdicts(regraded.records) == before

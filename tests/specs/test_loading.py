@@ -216,7 +216,7 @@ def test_the_prompt_has_a_system_message_and_worked_examples(load):
 
 def test_a_specs_paths_start_at_the_spec(load):
     spec = load(f"mathgate: 1\nmodel: replay/r.jsonl\nbaseline: old.json\n{ITEM}", "deep/s.yaml").suite.spec
-    assert (spec.model, spec.baseline, spec.report_dir) == (["replay/deep/r.jsonl"], "deep/old.json", "reports")
+    assert (spec.model, spec.baseline, spec.report_dir) == (["replay/deep/r.jsonl"], ["deep/old.json"], "reports")
 
 
 def test_every_setting_is_an_option():

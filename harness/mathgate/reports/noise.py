@@ -51,10 +51,13 @@ def totals_of(tracks: Sequence[Track]) -> list[float]:
 
 
 def noise_of(tracks: Sequence[Track], least: float = 0) -> Noise:
-    """Of two or more runs that are taken to be alike. A server can shift a whole run, which only their totals show."""
+    """Of two or more like runs, oldest first. A server can shift a whole run, which only their totals show."""
     totals = totals_of(tracks)
     scatter = sum(sum(right**2 for right in track) - sum(track) ** 2 / len(track) for track in tracks)
-    return _checked(scatter / (len(totals) - 1) + least, variance(totals), len(totals) - 1)
+    assumed = scatter / (len(totals) - 1) + least
+    if totals == sorted(totals, reverse=True):  # a score that has only ever fallen is sliding, and is not noisy
+        return Noise(assumed, assumed)
+    return _checked(assumed, variance(totals), len(totals) - 1)
 
 
 def _checked(assumed: float, observed: float, freedom: float) -> Noise:

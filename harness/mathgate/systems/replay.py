@@ -53,7 +53,8 @@ class Replay(Provider):
             place, room = sample, self.target.settings.repeats
             advice = f"They are its samples: add --mg-repeats {len(rows)}, or keep only {room}."
         if place >= len(rows):
-            raise CallFailed(f"{self.target.name} has no row with the id {item_id!r} (sample {sample}). Add one.")
+            remedy = f"Add one, or set --mg-repeats {len(rows)}." if rows else "Add one."
+            raise CallFailed(f"{self.target.name} has no row with the id {item_id!r} (sample {sample}). {remedy}")
         if len(rows) > room and any(row != rows[0] for row in rows):
             raise CallFailed(f"{self.target.name} has {len(rows)} rows with the id {item_id!r}. {advice}")
         return rows[place]
