@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from mathgate.reports.statistics import Cluster, Interval
 
 # Shares of the wealth that a bet puts at stake. The best depends on the truth, so the wealth is divided among several.
-_STAKES = (0.1, 0.2, 0.35, 0.5, 0.7, 0.9)
+_STAKES = (0.12, 0.25, 0.35, 0.45, 0.65, 0.9)
 _TIE = 1e-9
 _ODDS_OF_AN_END = 40  # each end of a 95% interval is wrong once in 40 times
 

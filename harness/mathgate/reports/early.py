@@ -12,6 +12,7 @@ from mathgate.reports.gate_syntax import DROP, Gate
 from mathgate.reports.readings import FEWEST_LOSSES, groups_of
 from mathgate.reports.results import EarlyStop, Result, Settlement
 
+_SHARE_TO_MEET = 0.7  # most runs are sound, and a broken model soon fails at any odds
 _NEEDS_ALL = "only bounds on {headline}, `drop` or an outcome's rate can, and not for each item"
 
 
@@ -74,10 +75,11 @@ class _Test:
         self._result, self._gate = result, gate
         problems = grouped(cases, lambda row: row["cluster"]).values()
         limits = [limit for rows in problems if (limit := self._limits(rows))]
-        # Ungraded cases let both verdicts be wrong, so each has half of the risk. A run fails on any of its tests.
-        odds = 2 / result.suite.spec.risk
-        self._met = Bettor(len(limits), min((one.worst for one in limits), default=0), odds)
-        self._missed = Bettor(len(limits), -max((one.best for one in limits), default=0), odds * tests)
+        # Ungraded cases let both verdicts be wrong, so they share the risk. A run fails on any one of its tests.
+        risk = result.suite.spec.risk
+        odds_to_meet, odds_to_miss = 1 / (risk * _SHARE_TO_MEET), tests / (risk * (1 - _SHARE_TO_MEET))
+        self._met = Bettor(len(limits), min((one.worst for one in limits), default=0), odds_to_meet)
+        self._missed = Bettor(len(limits), -max((one.best for one in limits), default=0), odds_to_miss)
         self._left = len(limits)
         self._sums = _Margin(0, 0)
         self.status: str | None = None

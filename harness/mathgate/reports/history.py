@@ -138,7 +138,7 @@ def threshold_for(tracks: Sequence[Track], runs: Sequence[int], noise: Noise, ca
     totals, noises = totals_of(own), [noise]
     if len(runs) > 1:
         among = noise_of(own, least=1)
-        noises += [among, Noise(max(among.assumed, variance(totals)), among.assumed)]
+        noises += [among, Noise(max(1, variance(totals)), among.assumed, len(runs) - 1)]
     drop = 0.0
     while max(one.chance_of(drop, len(runs)) for one in noises) > _FAILURES:
         drop += max(0.5, drop / 20)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import NormalDist, fmean, median_low, variance
+from typing import NamedTuple
 
 from mathgate.reports.statistics import t_tail
 
@@ -69,20 +70,30 @@ def _checked(assumed: float, observed: float, freedom: float) -> Noise:
 
 def noise_between_neighbours(tracks: Sequence[Track], cases: int) -> Noise:
     """Of two or more runs that may differ. It is taken from each to the next, so that no jump or slide counts."""
-    steps = []
-    for before, after in pairwise(zip(*tracks, strict=True)):
-        changes = [new - old for old, new in zip(before, after, strict=True) if new != old]
-        steps.append((sum(changes), sum(change**2 for change in changes)))
-    usual = max(
-        math.sqrt(median_low(flips for _, flips in steps) + 2),
-        min(1.5 * median_low(abs(step) for step, _ in steps), _MOST_NOISE * cases / _JUMP),
-    )
-    quiet = [(step, flips) for step, flips in steps if abs(step) <= _JUMP * usual]
+    steps = _without_jumps([_step(*pair) for pair in pairwise(zip(*tracks, strict=True))], cases)
     # One case more, since runs that have agreed so far are not certain to.
-    assumed = fmean(flips for _, flips in quiet or steps) / 2 + 1
-    if len(quiet) < 2:
-        return Noise(assumed, assumed)
-    return _checked(assumed, variance(step for step, _ in quiet) / 2, (len(quiet) - 1) * 2 / 3)
+    assumed = fmean(step.flips for step in steps) / 2 + 1
+    observed = variance(step.change for step in steps) / 2 if steps[1:] else 0
+    return Noise(observed, assumed, (len(steps) - 1) * 2 / 3) if observed > assumed else Noise(assumed, assumed)
+
+
+class _Step(NamedTuple):
+    change: float
+    flips: float
+    """The sum of the squares of the problems' changes."""
+
+
+def _step(before: Sequence[float], after: Sequence[float]) -> _Step:
+    changes = [new - old for old, new in zip(before, after, strict=True) if new != old]
+    return _Step(sum(changes), sum(change**2 for change in changes))
+
+
+def _without_jumps(steps: list[_Step], cases: int) -> list[_Step]:
+    by_flips = math.sqrt(median_low(step.flips for step in steps) + 2)
+    by_totals = 1.5 * median_low(abs(step.change) for step in steps)
+    most = max(_JUMP * by_flips, min(_JUMP * by_totals, _MOST_NOISE * cases))
+    quiet = [step for step in steps if abs(step.change) <= most]
+    return quiet or [_Step(0, 0)]
 
 
 def levels_of(totals: Sequence[float], noise: Noise) -> list[Level]:

@@ -146,7 +146,9 @@ def detectable_drop(
         return None
     losses = sum(total**2 for total, _ in clusters if total < 0)
     gains = sum(total**2 for total, _ in clusters if total > 0)
-    noise = 2 * min(losses, gains) if variance is None else variance * (1 + 1 / runs)
+    # With repeats a few problems make most of each sum, so the smaller one is often too small by chance.
+    both_ways = 2 * (min(losses, gains) if cases == problems else math.sqrt(losses * gains))
+    noise = both_ways if variance is None else variance * (1 + 1 / runs)
     z_alpha, z_power = NormalDist().inv_cdf(1 - alpha), NormalDist().inv_cdf(_POWER)
     drop = 1.0
     for _ in range(100):

@@ -63,8 +63,8 @@ class Referee:
 
     def __init__(self, results: Sequence[Result], concurrency: int) -> None:
         """`results` are those of a run that has yet to start."""
-        contests, self.why_whole = contests_of(results)
-        self._tracks = {(one.result.suite.name, one.result.system): _Track(one, concurrency) for one in contests}
+        self.contests, self.why_whole = contests_of(results)
+        self._tracks = {(one.result.suite.name, one.result.system): _Track(one, concurrency) for one in self.contests}
         self._lock = threading.Lock()
 
     def watches(self, case: AnyCase) -> bool:
