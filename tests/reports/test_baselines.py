@@ -78,7 +78,7 @@ def test_a_slide_that_no_gate_saw_does_not_become_the_baseline(night):
     for number in range(8):
         night(range(2 * number), gate=[])
     report = night(range(14))
-    assert statuses(report) == ["missed"] and "the score has slid" in report.notes[0]
+    assert statuses(report) == ["missed"] and "the score has slid" in report.notes[1]
 
 
 def test_one_broken_run_does_not_widen_the_test(night):

@@ -29,7 +29,10 @@ def run(spec, outcome_of, *, chosen=lambda case: True, save=None, **options):
     wanted = {}
     for case in cases:
         wanted.setdefault((suite.name, case.system), set()).add((case.item.id, case.sample))
-    planned, baselines = {key: len(own) for key, own in wanted.items()}, read_baselines([suite], wanted)
+    planned, baselines = (
+        {key: len(own) for key, own in wanted.items()},
+        read_baselines([suite], wanted) if suite.spec.baseline else {},
+    )
     referee = Referee(results_of([suite], lambda _: [], planned, baselines), 4)
     ledger = Ledger([suite], Path(spec).parent)
     for case in sorted(cases, key=lambda case: rank_of(suite, problem_of(case))):

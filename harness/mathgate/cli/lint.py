@@ -10,6 +10,7 @@ import click
 from mathgate.cli._shared import graders_option, load_graders, run_options, settings_from, show
 from mathgate.errors import MathgateError
 from mathgate.plugin.discovery import Found, examine, unmarked_line
+from mathgate.reports.wording import counted
 from mathgate.run.suites import load_benchmark, load_suite
 from mathgate.specs import benchmarks
 from mathgate.specs.settings import project_settings
@@ -26,13 +27,18 @@ def command(paths: tuple[Path, ...], graders: str | None, **given: Any) -> None:
     load_graders(graders)
     found = dict(_spec_files(paths or (Path("specs"),)))
     files = [path for path, what in found.items() if what is Found.SPEC]
-    show((unmarked_line(path, what), "yellow") for path, what in found.items() if what not in (Found.SPEC, Found.OTHER))
-    faults = sum(what is Found.UNMARKED_WITH_GATES for what in found.values())
+    faults = _name_unmarked(found)
     if not files and not faults:
         raise MathgateError("Found no spec. Name a spec, a data file or a folder of specs.")
     faults += sum(_lint(path, settings_from(given)) for path in files)
-    show([(f"{faults or 'No'} {'fault' if faults == 1 else 'faults'} found.", "red" if faults else "green")])
+    show([(f"{counted(faults, 'fault')} found.", "red") if faults else ("No faults found.", "green")])
     sys.exit(1 if faults else 0)
+
+
+def _name_unmarked(found: dict[Path, Found]) -> int:
+    """Returns how many have gates, which would never be tested."""
+    show((unmarked_line(path, what), "yellow") for path, what in found.items() if what not in (Found.SPEC, Found.OTHER))
+    return sum(what is Found.UNMARKED_WITH_GATES for what in found.values())
 
 
 def _spec_files(paths: tuple[Path, ...]) -> Iterator[tuple[Path, Found]]:

@@ -164,15 +164,17 @@ class Controller:
         """Ends the run when pytest's loop ends. Returns whether `ending` has been dealt with."""
         if self._fixtures_dispatcher:
             self._fixtures_dispatcher.close()
-        run = self._run
-        if run is None or self._progress is None:
-            if ending is None and self._exit_code == UNMEASURED:
-                self._report_skipped(session)
-            return False
-        self._progress.close()
+        if self._run and self._progress:
+            self._progress.close()
+            if self._earlier_handler is not None:
+                signal.signal(signal.SIGTERM, self._earlier_handler)
+            return self._finish_run(self._run, session, ending)
+        if ending is None and self._exit_code == UNMEASURED:
+            self._report_skipped(session)
+        return False
+
+    def _finish_run(self, run: Run, session: pytest.Session, ending: BaseException | None) -> bool:
         run.dispatcher.close()
-        if self._earlier_handler is not None:
-            signal.signal(signal.SIGTERM, self._earlier_handler)
         is_orderly = ending is None or compat.is_halt(session, ending)
         try:
             if isinstance(ending, MathgateError):

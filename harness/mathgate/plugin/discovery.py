@@ -36,8 +36,11 @@ def examine(path: Path, *, is_named: bool) -> Found:
     name = path.name.lower()
     if name.endswith(".spec.jsonl") or (is_named and name.endswith(_YAML + _DATA)):
         return Found.SPEC
-    if not name.endswith(_YAML):
-        return Found.OTHER
+    return _examine_yaml(path) if name.endswith(_YAML) else Found.OTHER
+
+
+def _examine_yaml(path: Path) -> Found:
+    """Only a file that looks like a spec at its ends is read further."""
     ends = _ends_of(path, _END_BYTES)
     if _has_mark(ends):
         return Found.SPEC

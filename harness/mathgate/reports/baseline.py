@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, partial
-from itertools import chain
 from pathlib import Path
 
 from mathgate.errors import MathgateError, clip
@@ -19,7 +17,7 @@ from mathgate.reports.wording import counted
 from mathgate.specs.validation import located
 
 Wanted = Mapping[tuple[str, str], set[CaseKey]]
-"""The cases to compare, by suite and system."""
+"""The cases to compare, by suite and system, of the suites that have a baseline."""
 
 
 class UnrelatedBaseline(MathgateError):
@@ -57,16 +55,13 @@ Baselines = Mapping[tuple[str, str], Baseline]
 
 def read_baselines(suites: Sequence[AnySuite], wanted: Wanted, before: str | None = None) -> Baselines:
     """A report that shares nothing with the run is refused. Of a folder's runs, only those `before` a time count."""
-    baselines = {}
-    paths = {suite: list(dict.fromkeys(map(Path, suite.spec.baseline))) for suite in suites}
-    opened = cache(partial(_opened, before=before))
-    for path in dict.fromkeys(chain.from_iterable(paths.values())):
-        if isinstance(source := opened(path), StoredReport):
-            _refuse_unrelated(source, [suite for suite in suites if path in paths[suite]], wanted)
-    for suite in (suite for suite in suites if paths[suite]):
-        for system in (system for system in suite.systems if (suite.name, system) in wanted):
-            baselines[suite.name, system] = _baseline(suite, system, wanted, list(map(opened, paths[suite])))
-    return baselines
+    sources: dict[str, StoredReport | Folder] = {}
+    for path in dict.fromkeys(path for suite in suites for path in suite.spec.baseline):
+        source = sources[path] = _opened(Path(path), before)
+        if isinstance(source, StoredReport):
+            _refuse_unrelated(source, [suite.name for suite in suites if path in suite.spec.baseline], wanted)
+    by_name = {suite.name: suite for suite in suites}
+    return {key: _baseline(by_name[key[0]], key[1], cases, sources) for key, cases in wanted.items()}
 
 
 def _opened(path: Path, before: str | None) -> StoredReport | Folder:
@@ -77,23 +72,31 @@ def _opened(path: Path, before: str | None) -> StoredReport | Folder:
     return read_folder(path, before) if path.is_dir() else StoredReport(path)
 
 
-def _baseline(suite: AnySuite, system: str, wanted: Wanted, sources: list[StoredReport | Folder]) -> Baseline:
-    cases = wanted[suite.name, system]
-    baseline = Baseline()
-    if folders := [source for source in sources if isinstance(source, Folder)]:
-        baseline = Baseline(*chosen_from(folders, suite, system, cases))
-    for report in (source for source in sources if isinstance(source, StoredReport)):
-        runs = {run.system: run for run in runs_of(report, suite.name)}
-        if _shares_ids(list(runs.values()), cases):
-            with located(str(report.path)):
-                baseline.runs.append(runs[counterpart(suite.name, system, runs)])
+def _baseline(
+    suite: AnySuite, system: str, cases: set[CaseKey], opened: Mapping[str, StoredReport | Folder]
+) -> Baseline:
+    sources = [opened[path] for path in dict.fromkeys(suite.spec.baseline)]
+    folders = [source for source in sources if isinstance(source, Folder)]
+    baseline = Baseline(*chosen_from(folders, suite, system, cases)) if folders else Baseline()
+    for source in sources:
+        if isinstance(source, StoredReport):
+            baseline.runs += _run_in(source, suite, system, cases)
     # One run counted twice would make the score look steadier than it is.
     unique = {run.report.path.resolve(): run for run in baseline.runs}
     baseline.runs = sorted(unique.values(), key=lambda run: run.report.started)
-    if latest := baseline.runs[-1:]:
-        baseline.latest_rows = latest[0].report.rows()[suite.name][latest[0].system]
-    baseline.is_first_run &= not baseline.runs
+    if baseline.runs:
+        latest = baseline.runs[-1]
+        baseline.latest_rows, baseline.is_first_run = latest.report.rows()[suite.name][latest.system], False
     return baseline
+
+
+def _run_in(report: StoredReport, suite: AnySuite, system: str, cases: set[CaseKey]) -> list[EarlierRun]:
+    """The one to compare with, if the report has any of these items."""
+    runs = {run.system: run for run in runs_of(report, suite.name)}
+    if not _shares_ids(list(runs.values()), cases):
+        return []
+    with located(str(report.path)):
+        return [runs[counterpart(suite.name, system, runs)]]
 
 
 def _shares_ids(runs: Sequence[EarlierRun], cases: set[CaseKey]) -> bool:
@@ -101,22 +104,25 @@ def _shares_ids(runs: Sequence[EarlierRun], cases: set[CaseKey]) -> bool:
     return any(item_id in ids for run in runs for item_id, _ in run.cases)
 
 
-def _refuse_unrelated(report: StoredReport, suites: Sequence[AnySuite], wanted: Wanted) -> None:
-    ours = {suite.name: {key for one in suite.systems for key in wanted.get((suite.name, one), ())} for suite in suites}
-    theirs = {name: runs for name in ours if (runs := runs_of(report, name))}
-    if any(_shares_ids(runs, ours[name]) for name, runs in theirs.items()):
-        return
-    if theirs:
-        name, runs = next(iter(theirs.items()))
-        old, new = _some_of([row["id"] for row in runs[0].rows]), _some_of(sorted(key[0] for key in ours[name]))
-        found = f"Both have the suite {name}, but its ids are {old} there and {new} here"
-        advice = "Give the report of a run of the same items, or make a new baseline."
-    else:
-        names = ", ".join(suite.name for suite in report.suites) or "(none)"
-        found = f"It has the suites {names}, and this run has {', '.join(ours)}"
-        advice = "Give the report of a run of the same suite."
-    raise UnrelatedBaseline(
-        f"{report.path}: the baseline shares no case with this run. {found}; cases pair by suite and id. {advice}"
+def _refuse_unrelated(report: StoredReport, suites: Sequence[str], wanted: Wanted) -> None:
+    ours: dict[str, set[CaseKey]] = {name: set() for name in suites}
+    for (name, _), cases in wanted.items():
+        ours.get(name, set()).update(cases)
+    if not any(_shares_ids(runs_of(report, name), cases) for name, cases in ours.items()):
+        raise UnrelatedBaseline(f"{report.path}: the baseline shares no case with this run. {_mismatch(report, ours)}")
+
+
+def _mismatch(report: StoredReport, ours: Mapping[str, set[CaseKey]]) -> str:
+    for name, cases in ours.items():
+        if runs := runs_of(report, name):
+            old, new = _some_of([row["id"] for row in runs[0].rows]), _some_of(sorted(key[0] for key in cases))
+            return (
+                f"Both have the suite {name}, but its ids are {old} there and {new} here; cases pair by suite and id. "
+                "Give the report of a run of the same items, or make a new baseline."
+            )
+    return (
+        f"It has the suites {', '.join(suite.name for suite in report.suites) or '(none)'}, and this run has "
+        f"{', '.join(ours)}; cases pair by suite and id. Give the report of a run of the same suite."
     )
 
 

@@ -26,21 +26,30 @@ class Choice(NamedTuple):
 def chosen_from(folders: Sequence[Folder], suite: AnySuite, system: str, cases: set[CaseKey]) -> Choice:
     """The latest runs that are comparable, that met their gates, and that have not slid from the best level so far."""
     where = ", ".join(str(folder.path) for folder in folders)
-    reports = sorted((report for folder in folders for report in folder.reports), key=lambda report: report.started)
-    runs = [run for report in reports for run in runs_of(report, suite.name)]
-    notes = [f"left out of the baseline: {why}" for folder in folders for why in folder.unreadable]
-    if not runs and not notes:
+    runs = _runs_in(folders, suite)
+    damaged = [f"left out of the baseline: {why}" for folder in folders for why in folder.unreadable]
+    if not runs and not damaged:
         return Choice([], [], f"{where} has no earlier run of it (a first run)", True)
     systems = _counterparts(runs, system)
-    reasons = {run: _objection(run, suite, system, cases) for run in runs if run.system in systems}
-    sound = [run for run, reason in reasons.items() if not reason]
-    best, slide = _at_best_level(sound, cases)
-    pooled = best[-MOST_RUNS:]
-    reasons |= {run: "below the best level" for run in sound if run not in best}
+    pooled, notes = _sifted(
+        {run: _objection(run, suite, system, cases) for run in runs if run.system in systems}, cases
+    )
     if pooled:
         notes.insert(0, f"the baseline is {counted(len(pooled), 'run')} in {where}: {_names(pooled, MOST_RUNS)}.")
-    notes = [*slide, *notes, *_left_out(reasons)]
-    return Choice(pooled, notes, f"no run in {where} can be its baseline", False)
+    why_empty = f"no run in {where} is fit to be its baseline (name a report itself to compare with it all the same)"
+    return Choice(pooled, notes + damaged, why_empty, False)
+
+
+def _runs_in(folders: Sequence[Folder], suite: AnySuite) -> list[EarlierRun]:
+    runs = (run for folder in folders for report in folder.reports for run in runs_of(report, suite.name))
+    return sorted(runs, key=lambda run: run.report.started)
+
+
+def _sifted(objections: dict[EarlierRun, str | None], cases: set[CaseKey]) -> tuple[list[EarlierRun], list[str]]:
+    sound = [run for run, objection in objections.items() if not objection]
+    best, slide = _at_best_level(sound, cases)
+    objections = objections | {run: "below the best level" for run in sound if run not in best}
+    return best[-MOST_RUNS:], [*slide, *_left_out(objections)]
 
 
 def _counterparts(runs: Sequence[EarlierRun], system: str) -> set[str]:

@@ -9,6 +9,7 @@ from mathgate.files import Json
 from mathgate.kinds.facts import Record, Row, fact
 from mathgate.kinds.records import roster_of
 from mathgate.kinds.suite_data import suite_data
+from mathgate.reports.gates import Decision
 from mathgate.reports.metrics import Metric, measured, split_by
 from mathgate.reports.pairing import Comparison
 from mathgate.reports.report import Report
@@ -24,6 +25,11 @@ def write_jsonl(report: Report, file: TextIO) -> None:
     file.writelines(report.ledger.lines())
 
 
+def _gate_data(decision: Decision) -> Json:
+    facts = ("status", "suite", "system", "detail", "margin", "by_selection", "lacks_baseline")
+    return {"gate": decision.gate.text, **{name: getattr(decision, name) for name in facts}}
+
+
 def _overview(report: Report) -> Json:
     seeds = {suite.spec.seed for suite in report.suites}
     return {
@@ -31,19 +37,7 @@ def _overview(report: Report) -> Json:
         "name": report.name,
         "verdict": vars(report.verdict),
         "notes": report.notes,
-        "gates": [
-            {
-                "gate": d.gate.text,
-                "status": d.status,
-                "suite": d.suite,
-                "system": d.system,
-                "detail": d.detail,
-                "margin": d.margin,
-                "by_selection": d.by_selection,
-                "lacks_baseline": d.lacks_baseline,
-            }
-            for d in report.decisions
-        ],
+        "gates": list(map(_gate_data, report.decisions)),
         "skipped": [one.data() for one in report.skipped],
         "comparisons": [comparison_data(comparison) for comparison in report.comparisons],
         "averages": [

@@ -98,19 +98,23 @@ class Folder:
 
 
 def read_folder(path: Path, before: str | None = None) -> Folder:
-    """The reports beneath a folder, whatever they are called. A regraded report takes the place of its source."""
+    """The reports beneath a folder, whatever they are called."""
     reports, unreadable = [], []
-    for file in sorted(file for file in path.rglob("*") if file.suffix.lower() == ".json" and not file.is_dir()):
+    for file in sorted(path.rglob("*.[jJ][sS][oO][nN]")):
         try:
             reports.append(StoredReport(file))
         except MathgateError as error:
-            unreadable += [str(error)] if _looks_like_report(file) else []
-    reports.sort(key=lambda report: (report.started, report.finished))
-    latest = {report.data["provenance"].get("regraded_from") or report.path: report for report in reports}
-    replaced = {report.data["provenance"].get("regraded_from") for report in reports}
-    kept = {_identity(report): report for report in latest.values() if report.path.name not in replaced}
-    in_time = [report for report in kept.values() if before is None or report.started < before]
-    return Folder(path, sorted(in_time, key=lambda report: report.started), unreadable)
+            if _looks_like_report(file):
+                unreadable.append(str(error))
+    return Folder(path, [one for one in _one_a_run(reports) if before is None or one.started < before], unreadable)
+
+
+def _one_a_run(reports: list[StoredReport]) -> list[StoredReport]:
+    """Oldest first. The latest regraded report takes the place of its source."""
+    reports = sorted(reports, key=lambda report: (report.started, report.finished))
+    by_source = {report.data["provenance"].get("regraded_from") or report.path: report for report in reports}
+    kept = {_identity(report): report for report in by_source.values() if report.path.name not in by_source}
+    return sorted(kept.values(), key=lambda report: (report.started, report.finished))
 
 
 def _identity(report: StoredReport) -> tuple[str, ...]:
@@ -126,5 +130,5 @@ def _looks_like_report(file: Path) -> bool:
         with file.open("rb") as opened:
             start = opened.read(100)
     except OSError:
-        return True
+        return not file.is_dir()
     return not start or bool(_OPENING.match(start))

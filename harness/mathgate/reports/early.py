@@ -4,6 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from mathgate.kinds.base import AnySuite
 from mathgate.kinds.measures import UNGRADED, Rows, grouped
@@ -13,7 +14,7 @@ from mathgate.reports.readings import FEWEST_LOSSES, groups_of
 from mathgate.reports.results import EarlyStop, Result, Settlement
 
 _SHARE_TO_MEET = 0.7  # most runs are sound, and a broken model soon fails at any odds
-_NEEDS_ALL = "only bounds on {headline}, `drop` or an outcome's rate can, and not for each item"
+_NEEDS_ALL = "it is no plain bound on {headline}, on drop or on an outcome's rate"
 
 
 def rank_of(suite: AnySuite, problem: str) -> bytes:
@@ -34,16 +35,18 @@ def obstacles(results: Sequence[Result]) -> Iterator[str]:
 
 
 def _obstacle(result: Result, gate: Gate) -> str | None:
-    is_plain = gate.end == "value" and gate.relation != "==" and not (gate.field in ("id", "item") and not gate.value)
-    if not is_plain or not (gate.metric == DROP or _outcome_counted(result, gate)):
+    if not _is_plain_bound(gate) or not (gate.metric == DROP or _outcome_counted(result, gate)):
         return _NEEDS_ALL.format(headline=result.suite.kind.headline)
     if result.planned < result.size_for(gate) or not result.cases_for(gate):
         return "a selection leaves out some of its cases"
-    if gate.metric == DROP and result.baseline is None:
-        return "there is no baseline"
-    if gate.metric == DROP and not all(_can_show_drop(result, rows) for rows in _groups(result, gate).values()):
-        return "the baseline shares too few cases"
-    return None
+    if gate.metric != DROP or all(_can_show_drop(result, rows) for rows in _groups(result, gate).values()):
+        return None
+    return "the baseline shares too few cases" if result.baseline else "there is no baseline"
+
+
+def _is_plain_bound(gate: Gate) -> bool:
+    is_for_each_item = gate.field in ("id", "item") and gate.value is None
+    return gate.end == "value" and gate.relation != "==" and not is_for_each_item
 
 
 def _can_show_drop(result: Result, rows: Rows) -> bool:
@@ -164,13 +167,14 @@ class Contest:
 
 def contests_of(results: Sequence[Result]) -> tuple[list[Contest], list[str]]:
     """Those that can be decided early, and a line for each reason why a suite that was to be cannot."""
-    by_suite: dict[AnySuite, list[Result]] = {}
-    for result in (result for result in results if result.suite.spec.decide_early):
-        by_suite.setdefault(result.suite, []).append(result)
-    reasons = {suite: list(dict.fromkeys(obstacles(own))) for suite, own in by_suite.items()}
-    fit = [result for suite, own in by_suite.items() if not reasons[suite] for result in own]
+    fit, lines = [], []
+    for suite, group in groupby(results, lambda result: result.suite):
+        if suite.spec.decide_early:
+            own = list(group)
+            reasons = dict.fromkeys(obstacles(own))
+            lines += [f"{suite.name} runs whole: {reason}." for reason in reasons]
+            fit += [] if reasons else own
     tests = sum(len(_groups(result, gate)) for result in fit for gate in result.gates)
-    lines = [f"{suite.name} runs whole: {reason}." for suite, own in reasons.items() for reason in own]
     return [Contest(result, tests) for result in fit], lines
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from mathgate.errors import suggestion
 from mathgate.kinds.base import AnySuite
+from mathgate.kinds.facts import Labels
 from mathgate.kinds.measures import Amount
 from mathgate.kinds.records import labels_of
 from mathgate.reports.gate_syntax import NO_REGRESSION, Gate, parse_gate
@@ -63,9 +64,12 @@ def unmatched_scopes(suite: AnySuite, items: Sequence[Item]) -> Iterator[str]:
     rows = [labels_of(item.id, item.model_dump(exclude_defaults=True), suite.kind) for item in items if gates]
     for gate in gates:
         if not any(groups_of(gate, rows).values()):
-            known = split_by(rows, str(gate.field)) or {name: [] for row in rows for name in row["fields"]}
-            advice = suggestion(gate.value or str(gate.field), known) if known else "Tag the items, or change the gate."
-            yield f"no item falls under the gate {gate.text!r}. {advice}"
+            yield f"no item falls under the gate {gate.text!r}. {_advice_on_scope(gate, rows)}"
+
+
+def _advice_on_scope(gate: Gate, rows: Sequence[Labels]) -> str:
+    known = split_by(rows, str(gate.field)) or {name: [] for row in rows for name in row["fields"]}
+    return suggestion(gate.value or str(gate.field), known) if known else "Tag the items, or change the gate."
 
 
 def _status(gate: Gate, figures: Sequence[float]) -> str:
@@ -75,19 +79,24 @@ def _status(gate: Gate, figures: Sequence[float]) -> str:
 
 
 def _decision(result: Result, gate: Gate, readings: list[Reading]) -> Decision:
-    statuses = ["undecided" if reading.weakness else _status(gate, reading.figures) for reading in readings]
-    status = next(status for status in ("missed", "undecided", "met") if status in statuses)
-    telling = [reading for reading, own in zip(readings, statuses, strict=True) if own == status]
+    if result.early:
+        return _settled_early(result, gate, result.early.settlements[gate.text], readings)
+    status, telling = _worst_of(gate, readings)
     decision = _worded_decision(result, gate, status, telling)
     if gate.is_comparison and result.baseline is None:
         decision.lacks_baseline, decision.is_first_run = True, result.is_first_run
-    if result.early:
-        return _settled_early(result, gate, result.early.settlements[gate.text], readings)
     if len(result.rows) < result.size_for(gate):
         return _on_a_part(result, decision, readings, telling)
     if len(result.rows) < result.size:
         decision.detail += f" on the {len(result.rows)} of {result.size} cases that the limit leaves"
     return decision
+
+
+def _worst_of(gate: Gate, readings: list[Reading]) -> tuple[str, list[Reading]]:
+    """The gate's status, and the groups that give it."""
+    statuses = ["undecided" if reading.weakness else _status(gate, reading.figures) for reading in readings]
+    status = next(status for status in ("missed", "undecided", "met") if status in statuses)
+    return status, [reading for reading, own in zip(readings, statuses, strict=True) if own == status]
 
 
 def _settled_early(result: Result, gate: Gate, settlement: Settlement, readings: list[Reading]) -> Decision:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 from statistics import fmean, variance
 
-from mathgate.kinds.measures import UNGRADED, grouped
+from mathgate.kinds.measures import grouped
 from mathgate.reports.earlier import EarlierRun, Folder, runs_of, tracks_of
 from mathgate.reports.noise import (
     Level,
@@ -18,6 +18,7 @@ from mathgate.reports.noise import (
     noise_of,
     totals_of,
 )
+from mathgate.reports.pooling import is_graded
 
 FATES = ("broke for good", "fixed for good", "flips between runs", "changed in the last run only")
 BROKE, FIXED, FLIPS, TOO_NEW = FATES
@@ -146,18 +147,21 @@ def threshold_for(tracks: Sequence[Track], runs: Sequence[int], noise: Noise, ca
 
 
 def _movers(points: Sequence[Point]) -> Iterator[Mover]:
+    for name, states in _states(points).items():
+        known = [place for place, state in enumerate(states) if state is not None]
+        if True in states and False in states:
+            fate, lasting = _fate([bool(states[place]) for place in known])
+            yield Mover(name, states, fate, points[known[-lasting]])
+
+
+def _states(points: Sequence[Point]) -> dict[str, list[bool | None]]:
     states: dict[str, list[bool | None]] = {}
     for place, point in enumerate(points):
         success = point.run.suite.kind.outcomes[0]
-        graded = (row for row in point.run.rows if row["outcome"] not in UNGRADED)
-        for name, rows in grouped(graded, lambda row: row["cluster"]).items():
+        for name, rows in grouped(filter(is_graded, point.run.rows), lambda row: row["cluster"]).items():
             is_right = 2 * sum(row["outcome"] == success for row in rows) >= len(rows)
             states.setdefault(name, [None] * len(points))[place] = is_right
-    for name, own in states.items():
-        known = [place for place, state in enumerate(own) if state is not None]
-        if len({own[place] for place in known}) > 1:
-            fate, lasting = _fate([bool(own[place]) for place in known])
-            yield Mover(name, own, fate, points[known[-lasting]])
+    return states
 
 
 def _fate(states: Sequence[bool]) -> tuple[str, int]:

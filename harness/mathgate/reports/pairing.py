@@ -5,14 +5,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from mathgate.errors import MathgateError
-from mathgate.kinds.measures import UNGRADED, Row, Rows
+from mathgate.kinds.measures import Rows
 from mathgate.reports.gate_syntax import DEFAULT_ALPHA
 from mathgate.reports.metrics import Metric, mean_of
-from mathgate.reports.pooling import Pool, Shared, drop_chance, gains, key_of, noise_in, runs_in
+from mathgate.reports.pooling import Pair, Pool, Shared, drop_chance, gains, is_graded, key_of, noise_in, runs_in
 from mathgate.reports.statistics import Cluster, detectable_drop, difference_interval
-
-Pair = tuple[Row, Row]
-"""A case before and after."""
 
 
 @dataclass
@@ -66,8 +63,8 @@ def change_of(clusters: list[Cluster], sign: int = 1) -> Metric:
 def compare(against: str, pool: Pool, after: Rows, *, is_baseline: bool, alpha: float = DEFAULT_ALPHA) -> Comparison:
     """`alpha` is the level of the test for which the detectable drop is stated."""
     shared = sum(bool(pool.earlier(row)) for row in after)
-    graded = pool.graded().shared((row for row in after if row["outcome"] not in UNGRADED), hopeful=False)
-    changed = pool.changed(after)
+    graded = pool.graded().shared(filter(is_graded, after), hopeful=False)
+    broke, fixed = pool.changed(after)
     comparison = Comparison(
         after[0]["suite"],
         after[0]["system"],
@@ -76,8 +73,8 @@ def compare(against: str, pool: Pool, after: Rows, *, is_baseline: bool, alpha: 
         shared=shared,
         unshared=len({key_of(row) for run in (*pool.runs, after) for row in run}) - shared,
         ungraded=shared - sum(problem.size for problem in graded),
-        broke=[(old, new) for old, new in changed if old["outcome"] == pool.success],
-        fixed=[(old, new) for old, new in changed if new["outcome"] == pool.success],
+        broke=broke,
+        fixed=fixed,
         runs=len(pool.runs),
     )
     if graded:

@@ -10,6 +10,8 @@ from mathgate.reports.noise import Noise, noise_of
 from mathgate.reports.statistics import Cluster, drop_p_value, pooled_p_value
 
 CaseKey = tuple[str, int]
+Pair = tuple[Row, Row]
+"""A case before and after."""
 
 
 class Shared(NamedTuple):
@@ -26,6 +28,10 @@ class Shared(NamedTuple):
 
 def key_of(row: Row) -> CaseKey:
     return row["id"], row["sample"]
+
+
+def is_graded(row: Row) -> bool:
+    return row["outcome"] not in UNGRADED
 
 
 class Pool:
@@ -65,17 +71,18 @@ class Pool:
 
     def graded(self) -> "Pool":
         """Without the earlier runs' ungraded cases."""
-        return Pool([[row for row in run if row["outcome"] not in UNGRADED] for run in self.runs], self.success)
+        return Pool([list(filter(is_graded, run)) for run in self.runs], self.success)
 
-    def changed(self, rows: Iterable[Row]) -> list[tuple[Row, Row]]:
-        """Before and after, the graded cases that came out otherwise than in the latest run and in most of them."""
-        pairs = []
-        for row in (row for row in rows if row["outcome"] not in UNGRADED):
-            earlier = [old for old in self.earlier(row) if old["outcome"] not in UNGRADED]
-            unlike = [(old["outcome"] == self.success) != (row["outcome"] == self.success) for old in earlier]
+    def changed(self, rows: Iterable[Row]) -> tuple[list[Pair], list[Pair]]:
+        """The cases that broke, and those that were fixed: unlike in the latest run, and in most of them."""
+        broke: list[Pair] = []
+        fixed: list[Pair] = []
+        for row in filter(is_graded, rows):
+            earlier, is_right = list(filter(is_graded, self.earlier(row))), row["outcome"] == self.success
+            unlike = [(old["outcome"] == self.success) != is_right for old in earlier]
             if unlike and unlike[-1] and 2 * sum(unlike) > len(unlike):
-                pairs.append((earlier[-1], row))
-        return pairs
+                (fixed if is_right else broke).append((earlier[-1], row))
+        return broke, fixed
 
 
 def gains(problems: Sequence[Shared]) -> list[Cluster]:

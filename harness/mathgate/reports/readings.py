@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from mathgate.kinds.measures import UNGRADED, Amount, ItemRate, Measure, Rate, Rows
+from mathgate.kinds.measures import UNGRADED, Amount, ItemRate, Rate, Rows
 from mathgate.reports.gate_syntax import DROP, NO_REGRESSION, Gate
 from mathgate.reports.metrics import L, Metric, measured, split_by
 from mathgate.reports.pairing import change_of
@@ -56,14 +56,14 @@ def readings_of(gate: Gate, result: Result) -> Iterator[Reading]:
 def _of_metric(gate: Gate, result: Result, group: str, rows: Rows, unasked: Rows | None) -> Reading:
     measure = result.measures[gate.metric]
     ungraded = 0 if getattr(measure, "counts_ungraded", False) else sum(row["outcome"] in UNGRADED for row in rows)
-    versions = [_supposing(result, rows, right) for right in (False, True)] if ungraded else [rows]
+    versions = [_supposing(result, rows, False), _supposing(result, rows, True)] if ungraded else [rows]
     metrics = [metric for version in versions if (metric := measured(measure, version))]
     if len(metrics) < len(versions):
         return Reading(group, remark=f"no case gives a figure for {gate.metric}")
     figures = [getattr(metric, gate.end) for metric in metrics]
     reading = Reading(group, figures, f"{ungraded} ungraded" if len(set(figures)) > 1 else "")
     if unasked is not None:
-        reading.reach = _reach(gate, result, measure, versions, unasked)
+        reading.reach = [*_reach(gate, result, versions[0], unasked), *_reach(gate, result, versions[-1], unasked)]
     reading.weakness = _weak_interval(gate, metrics, extremes=(0, 1))
     return reading
 
@@ -80,18 +80,15 @@ def _weak_interval(gate: Gate, metrics: Sequence[Metric], extremes: Sequence[flo
     return ""
 
 
-def _reach(gate: Gate, result: Result, measure: Measure, versions: Sequence[Rows], unasked: Rows) -> list[float]:
-    if isinstance(measure, Amount):
-        so_far = [measure.compute(rows) or 0 for rows in versions]
-        return [min(so_far), math.inf] if measure.only_grows else []
-    ends = []
-    for right in (False, True):
+def _reach(gate: Gate, result: Result, rows: Rows, unasked: Rows) -> Iterator[float]:
+    measure = result.measures[gate.metric]
+    if isinstance(measure, Amount) and measure.only_grows:
+        yield from (measure.compute(rows) or 0, math.inf)
+    for right in (False, True) if isinstance(measure, Rate | ItemRate) else ():
         rest = _supposing(result, unasked, right)
-        if isinstance(measure, Rate):
-            ends += [measured(_with_score(measure, rest, right), [*rows, *rest]) for rows in versions]
-        elif isinstance(measure, ItemRate):
-            ends += [measured(measure, [*rows, *rest]) for rows in versions]
-    return [getattr(metric, gate.end) for metric in ends if metric]
+        extreme = _with_score(measure, rest, right) if isinstance(measure, Rate) else measure
+        if metric := measured(extreme, [*rows, *rest]):
+            yield getattr(metric, gate.end)
 
 
 def _with_score(rate: Rate, rows: Rows, score: float) -> Rate:
@@ -118,9 +115,8 @@ def _figure(gate: Gate, problems: Sequence[Shared]) -> float:
 
 
 def _changes(result: Result, rows: Rows, problems: Sequence[Shared]) -> str:
-    changed, runs = result.pool.changed(rows), runs_in(problems)
-    fixed = sum(after["outcome"] == result.pool.success for _, after in changed)
-    remark = f"{len(changed) - fixed} broke and {fixed} were fixed of {sum(one.size for one in problems)} shared"
+    (broke, fixed), runs = result.pool.changed(rows), runs_in(problems)
+    remark = f"{len(broke)} broke and {len(fixed)} were fixed of {sum(one.size for one in problems)} shared"
     ungraded = sum(
         any(one["outcome"] in UNGRADED for one in (row, *earlier))
         for row in rows
@@ -132,17 +128,20 @@ def _changes(result: Result, rows: Rows, problems: Sequence[Shared]) -> str:
 def _weigh(gate: Gate, reading: Reading, worst: list[Shared], best: list[Shared], *, is_whole_run: bool) -> None:
     """Notes whether the shared cases could have revealed a drop. The whole run need not, unless its score fell."""
     reading.is_weak_by_itself = not is_whole_run
-    has_fallen = round(sum(problem.gain for problem in worst), 9) < 0
+    change = change_of(gains(worst), -1)
     if gate.end == "high" and all(problem.now == problem.size for problem in worst):
-        change = change_of(gains(worst), -1)
         reading.weakness = _weak_interval(gate, [change], extremes=[change.value])
-    if is_whole_run and (not has_fallen or (gate.metric == DROP and gate.end != "low")):
-        return
-    lost = [problem._replace(now=0) for problem in best]
-    reading.at_total_loss = _figure(gate, lost)
-    is_thin = not is_whole_run and sum(any(problem.before) for problem in lost) < FEWEST_LOSSES
-    if gate.metric == DROP and (is_thin or gate.holds(reading.at_total_loss)):
-        reading.weakness = _TOO_FEW if any(map(gate.holds, reading.figures)) else ""
+    is_plain_count = gate.metric == DROP and gate.end != "low"
+    if not is_whole_run or (round(change.value, 12) > 0 and not is_plain_count):
+        _try_total_loss(gate, reading, best, needed=0 if is_whole_run else FEWEST_LOSSES)
+
+
+def _try_total_loss(gate: Gate, reading: Reading, problems: list[Shared], needed: int) -> None:
+    """A bound on the drop is tested if there are `needed` problems to lose, and their loss would miss it."""
+    reading.at_total_loss = _figure(gate, [problem._replace(now=0) for problem in problems])
+    is_blind = sum(any(problem.before) for problem in problems) < needed or gate.holds(reading.at_total_loss)
+    if gate.metric == DROP and is_blind and any(map(gate.holds, reading.figures)):
+        reading.weakness = _TOO_FEW
 
 
 def correct_for_number(readings: Sequence[tuple[Gate, Reading]]) -> None:
@@ -152,8 +151,13 @@ def correct_for_number(readings: Sequence[tuple[Gate, Reading]]) -> None:
         for (_, test), p_value in zip(tests, holm([test.figures[side] for _, test in tests]), strict=True):
             test.figures[side] = p_value
     for gate, test in tests:
-        test.reach = [min(1.0, p_value * len(tests)) for p_value in test.reach]
-        test.remark += f"; corrected for {len(tests)} comparisons" if tests[1:] else ""
-        is_blind = test.at_total_loss is not None and gate.holds(test.at_total_loss * len(tests))
-        if is_blind and any(map(gate.holds, test.figures)):
-            test.weakness = _TOO_FEW
+        _allow_for(len(tests), gate, test)
+
+
+def _allow_for(tests: int, gate: Gate, test: Reading) -> None:
+    """What might have been is corrected as the surest of the tests would be."""
+    test.reach = [min(1.0, p_value * tests) for p_value in test.reach]
+    test.remark += f"; corrected for {tests} comparisons" if tests > 1 else ""
+    is_blind = test.at_total_loss is not None and gate.holds(test.at_total_loss * tests)
+    if is_blind and any(map(gate.holds, test.figures)):
+        test.weakness = _TOO_FEW

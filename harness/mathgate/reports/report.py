@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, groupby
 
 from mathgate.files import Json
 from mathgate.kinds.base import AnySuite
@@ -124,12 +124,15 @@ def build_report(
 
 
 def _comparisons(results: Sequence[Result], baselines: Baselines) -> Iterator[Comparison]:
-    for suite in dict.fromkeys(result.suite for result in results):
-        own = [result for result in results if result.suite is suite]
-        for result in (result for result in own if result.baseline):
-            against = baselines[suite.name, result.system].runs[-1].system
-            alpha = min((gate.bound for gate in result.gates if gate.metric == NO_REGRESSION), default=DEFAULT_ALPHA)
-            yield compare(against, result.pool, result.rows, is_baseline=True, alpha=alpha)
+    for suite, group in groupby(results, lambda result: result.suite):
+        own = list(group)
+        for result in own:
+            if result.baseline:
+                against = baselines[suite.name, result.system].runs[-1].system
+                levels = [gate.bound for gate in result.gates if gate.metric == NO_REGRESSION]
+                yield compare(
+                    against, result.pool, result.rows, is_baseline=True, alpha=min(levels, default=DEFAULT_ALPHA)
+                )
         for first, second in combinations(own, 2):
             yield compare(first.system, Pool([first.rows], suite.kind.outcomes[0]), second.rows, is_baseline=False)
 

@@ -88,6 +88,11 @@ def drop_p_value(differences: Sequence[int]) -> float:
     if len(sizes) > 1 and gained * sizes.total() > _MOST_EXACT_WORK:
         step = math.gcd(*sizes)
         return NormalDist().cdf((sum(differences) + step) / math.sqrt(sum(d * d for d in differences)))
+    return _chance_of_gaining(gained, sizes)
+
+
+def _chance_of_gaining(gained: int, sizes: Counter[int]) -> float:
+    """At most this much, when each difference of these sizes is as likely a gain as a loss."""
     chances = {0: 1.0}  # of each sum of the differences that came out positive
     for size, count in sizes.items():
         weights = [_coin_chance(count, heads) for heads in range(min(count, gained // size) + 1)]
@@ -106,8 +111,13 @@ def pooled_p_value(problems: Sequence[Sequence[int]]) -> float:
     if total * sum(len(set(results)) for results in varying) > _MOST_EXACT_WORK:
         expected, spread = sum(map(fmean, varying)), math.sqrt(sum(pvariance(one) for one in varying))
         return NormalDist(expected, spread).cdf(total + 0.5)
-    chances = [1.0] + [0.0] * total  # of each sum up to the one that was found
-    for results in varying:
+    return _chance_of_drawing(total, varying)
+
+
+def _chance_of_drawing(total: int, problems: Sequence[Sequence[int]]) -> float:
+    """At most this much, in one result from each problem."""
+    chances = [1.0] + [0.0] * total  # of each sum
+    for results in problems:
         combined = [0.0] * len(chances)
         for result, count in Counter(results).items():
             share = count / len(results)
@@ -144,14 +154,17 @@ def detectable_drop(
     cases, problems = sum(size for _, size in clusters), len(clusters)
     if (runs + 1) ** -problems > alpha:
         return None
-    losses = sum(total**2 for total, _ in clusters if total < 0)
-    gains = sum(total**2 for total, _ in clusters if total > 0)
-    # With repeats a few problems make most of each sum, so the smaller one is often too small by chance.
-    both_ways = 2 * (min(losses, gains) if cases == problems else math.sqrt(losses * gains))
-    noise = both_ways if variance is None else variance * (1 + 1 / runs)
+    noise = _both_ways(clusters) if variance is None else variance * (1 + 1 / runs)
     z_alpha, z_power = NormalDist().inv_cdf(1 - alpha), NormalDist().inv_cdf(_POWER)
     drop = 1.0
     for _ in range(100):
         seen = drop + drop**2 * (1 / problems - 1 / cases)
         drop = z_alpha * math.sqrt(noise + seen / runs) + z_power * math.sqrt(noise + drop) + 1
     return drop / cases if drop <= cases else None
+
+
+def _both_ways(clusters: Sequence[Cluster]) -> float:
+    losses = sum(total**2 for total, _ in clusters if total < 0)
+    gains = sum(total**2 for total, _ in clusters if total > 0)
+    # With repeats a few problems make most of each sum, so the smaller one is often too small by chance.
+    return 2 * (min(losses, gains) if all(size == 1 for _, size in clusters) else math.sqrt(losses * gains))

@@ -8,7 +8,8 @@ from mathgate.errors import clip
 from mathgate.kinds.base import AnySuite
 from mathgate.kinds.measures import CaseId, Code, Formula, Row, Table, first_rows_note
 from mathgate.reports.metrics import measured, percent, split_by
-from mathgate.reports.pairing import Comparison, Pair
+from mathgate.reports.pairing import Comparison
+from mathgate.reports.pooling import Pair
 from mathgate.reports.report import Report
 from mathgate.reports.results import Result
 from mathgate.reports.scoreboard import SPREAD

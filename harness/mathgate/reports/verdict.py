@@ -51,14 +51,22 @@ def verdict_of(
 ) -> RunVerdict:
     worse = [f"{d.suite} on {d.system} missed the gate {d.gate.text}" for d in decisions if d.status == "missed"]
     worse += [reason for result in results for reason in _failed_cases(result)]
-    unmeasured = ["the run stopped early"] if stopped else []
-    unmeasured += [reason for result in results for reason in _ungraded_cases(result, decisions, stopped)]
-    if not stopped:
-        unmeasured += _undecided(decisions) + ([] if results else ["nothing was graded"])
+    unmeasured = _unmeasured(results, decisions, stopped)
     if worse or unmeasured:
         code = WORSE if worse else UNMEASURED
         return RunVerdict(code, _TITLES[code], worse + unmeasured)
-    verdict = _passed(results, decisions)
+    return _qualified(_passed(results, decisions), results, skipped)
+
+
+def _unmeasured(results: Sequence[Result], decisions: Sequence[Decision], stopped: bool) -> list[str]:
+    ungraded = [reason for result in results for reason in _ungraded_cases(result, decisions, stopped)]
+    if stopped:
+        return ["the run stopped early", *ungraded]
+    return [*ungraded, *_undecided(decisions), *([] if results else ["nothing was graded"])]
+
+
+def _qualified(verdict: RunVerdict, results: Sequence[Result], skipped: Sequence[Skipped]) -> RunVerdict:
+    """With what a pass does not show."""
     verdict.reasons.extend(f"nothing checks {one.suite.kind.headline} for {one.label}" for one in unchecked(results))
     if untested := [one.suite.name for one in skipped if one.suite.gates]:
         verdict.reasons[0] = verdict.reasons[0].replace("every gate", "every gate that was tested")

@@ -1,5 +1,6 @@
 """Joins the shards of a run."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 from mathgate.errors import MathgateError
 from mathgate.files import Json
 from mathgate.kinds.base import AnySuite
-from mathgate.reports.skipped import skipped_in
+from mathgate.reports.skipped import Skipped, skipped_in
 from mathgate.reports.stored import StoredReport, reports_in
 from mathgate.run.again import Written, written_again
 from mathgate.run.plan import INCIDENTAL_SETTINGS
@@ -43,8 +44,13 @@ def merge(reports: Sequence[StoredReport], options: Mapping[str, Any]) -> Writte
     for result in results:
         planned[result["suite"], result["system"]] += result["planned"]
     records = (record for report in reports for record in report.records())
-    skipped = {one.suite.name: one for report in reports for one in skipped_in(report) if one.suite.name not in suites}
-    return written_again(list(suites.values()), records, planned, _history(reports), options, (), [*skipped.values()])
+    skipped = _skipped_by_all(reports, suites)
+    return written_again(list(suites.values()), records, planned, _history(reports), options, skipped=skipped)
+
+
+def _skipped_by_all(reports: Sequence[StoredReport], ran: Mapping[str, AnySuite]) -> list[Skipped]:
+    skipped = {one.suite.name: one for report in reports for one in skipped_in(report)}
+    return [one for name, one in skipped.items() if name not in ran]
 
 
 def _history(reports: Sequence[StoredReport]) -> Json:
@@ -83,12 +89,13 @@ def _refuse_partial(suite: AnySuite, results: list[Json], missing: list[str]) ->
     """A shard with no case writes no report, so it may be missing."""
     own = [result for result in results if result["suite"] == suite.name]
     covered = sum(result["planned"] for result in own)
-    ids = {case[0] for result in own for case in result["cases"]}
-    if covered < suite.size and missing:
+    if covered >= suite.size:
+        return
+    if missing:
         raise MathgateError(
             f"Missing shards: {', '.join(missing)}. Gates are decided on the whole, so add their reports."
         )
-    if covered < suite.size and not (suite.spec.limit and len(ids) >= suite.spec.limit):
+    if len({case[0] for result in own for case in result["cases"]}) < (suite.spec.limit or math.inf):
         raise MathgateError(
             f"The shards have {covered} of the {suite.size} cases of {suite.name}, so one of them left some out. "
             "Run every shard on the same specs, without -k or -m."

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 from mathgate.errors import MathgateError
 from mathgate.kinds.base import Case
@@ -11,6 +12,7 @@ from mathgate.kinds.records import record_of
 from mathgate.reports.stored import StoredReport
 from mathgate.reports.wording import counted
 from mathgate.run.suites import load_suite
+from mathgate.specs.schema import Item
 from mathgate.specs.settings import Settings
 
 _NO_REPLY = "The report has no reply to this case. Run the spec again."
@@ -29,27 +31,29 @@ class Revision:
         self.suite = suite = stored.suite(written.name)
         self._results = [result for result in stored.data["results"] if result["suite"] == suite.name]
         self._old_size = suite.size
-        self._last_position = max(
-            (one["position"] for one in stored.records() if one["suite"] == suite.name), default=0
-        )
+        self._last_position = max((record["position"] for record in stored.records()), default=0)
         # A run of a part stays one. Only a run of the whole must have a reply for everything.
         self._was_whole = sum(len(result["cases"]) for result in self._results) == suite.size
-        settings = {name: getattr(suite.spec, name) for name in Settings.model_fields}
+        now: dict[str, Any] = {"limit": written.spec.limit} if self._was_whole else {}
         if "--repeats" not in stored.data["provenance"].get("command", "--repeats"):
-            settings["repeats"] = max(suite.spec.repeats, written.spec.repeats)
-        options = {**suite.spec.given(), "repeats": settings["repeats"], "trust_spec": True, "shard": None}
-        if not suite.within_limit and self._was_whole:
-            options.pop("limit", None)  # it was the spec's own, or left nothing out
-            settings["limit"] = written.spec.limit
+            now["repeats"] = max(suite.spec.repeats, written.spec.repeats)
+        self.items = self._revise(path, now)
+
+    def _revise(self, path: Path, now: dict[str, Any]) -> dict[str, Item]:
+        """`now` are the settings that say how large the suite is, where the spec and not the run chose them."""
+        suite = self.suite
+        options = {**suite.spec.given(), **now, "trust_spec": True, "shard": None}
+        if "limit" in now:
+            del options["limit"]  # among the options, it would be a selection
         loaded = load_suite(path, options, {})
         if loaded.skipped:
             raise MathgateError(f"{path}: {loaded.skipped}")
-        now = loaded.suite
-        self.items = {item.id: item for item in now.items}
-        suite.spec = now.spec.model_copy(update=settings)
-        suite.spec_sha256, suite.items_sha256 = now.spec_sha256, now.items_sha256
-        suite.items, suite.roster, suite.within_limit = now.items, [], now.within_limit
-        suite.size = len(now.items) * suite.spec.repeats * len(suite.systems)
+        revised, settings = loaded.suite, {name: getattr(suite.spec, name) for name in Settings.model_fields}
+        suite.spec = revised.spec.model_copy(update=settings | now)
+        suite.spec_sha256, suite.items_sha256 = revised.spec_sha256, revised.items_sha256
+        suite.items, suite.roster, suite.within_limit = revised.items, [], revised.within_limit
+        suite.size = len(revised.items) * suite.spec.repeats * len(suite.systems)
+        return {item.id: item for item in revised.items}
 
     def planned(self) -> dict[tuple[str, str], int]:
         whole, planned = self.suite.size // len(self.suite.systems), {}

@@ -10,7 +10,7 @@ from mathgate.kinds.base import AnySuite
 from mathgate.kinds.facts import Record, Reply, Row
 from mathgate.kinds.records import reply_in
 from mathgate.reports import provenance
-from mathgate.reports.baseline import read_baselines
+from mathgate.reports.baseline import Wanted, read_baselines
 from mathgate.reports.formats import write_reports
 from mathgate.reports.ledger import Ledger
 from mathgate.reports.pooling import CaseKey
@@ -44,12 +44,8 @@ class Run:
             suite.kind.prepare(suite, caller)
             if budgets:
                 _require_prices(suite)
-        wanted: dict[tuple[str, str], set[CaseKey]] = {}
-        for case in (case for case in plan.cases if case.suite.spec.baseline):
-            wanted.setdefault((case.suite.name, case.system), set()).add((case.item.id, case.sample))
-        self._baselines = read_baselines(suites, wanted)
-        early = [suite for suite in suites if suite.spec.decide_early]
-        self.referee = Referee(results_of(early, lambda _: [], plan.counts(), self._baselines), concurrency)
+        self._baselines = read_baselines(suites, _cases_to_compare(plan))
+        self.referee = Referee(results_of(suites, lambda _: [], plan.counts(), self._baselines), concurrency)
         self._notes = [*plan.notes]
         with ExitStack() as unless_ready:
             self.ledger = Ledger(suites, self._report_dir / name_of(suites))
@@ -116,6 +112,14 @@ class Run:
         self._store.close(keep=kept > 0)
         self.ledger.close()
         return kept
+
+
+def _cases_to_compare(plan: Plan) -> Wanted:
+    wanted: dict[tuple[str, str], set[CaseKey]] = {}
+    for case in plan.cases:
+        if case.suite.spec.baseline:
+            wanted.setdefault((case.suite.name, case.system), set()).add((case.item.id, case.sample))
+    return wanted
 
 
 def _require_prices(suite: AnySuite) -> None:

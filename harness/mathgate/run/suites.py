@@ -127,6 +127,9 @@ def _filled(suite: AnySuite, document: Document, options: Layer) -> Loaded:
     for item in chain.from_iterable(groups):
         digest.update(ascii(item.model_dump(exclude_defaults=True)).encode())
     suite.items_sha256 = digest.hexdigest()
+    suite.items = list(chain.from_iterable(groups))
+    if suite.spec.limit and suite.spec.limit < len(groups):
+        suite.within_limit = sum(map(len, groups[: suite.spec.limit]))
     return _selected(suite, groups, items.places)
 
 
@@ -156,8 +159,6 @@ def _selected(suite: AnySuite, groups: list[list[Item]], places: dict[str, str])
     limit = spec.limit or len(groups)
     chosen = [(item, n < limit and n % shards == shard - 1) for n, group in enumerate(groups) for item in group]
     loaded = Loaded(suite, [item for item, is_chosen in chosen if is_chosen], places=places)
-    suite.items = [item for item, _ in chosen]
-    suite.within_limit = sum(map(len, groups[:limit])) if limit < len(groups) else 0
     suite.size = len(chosen) * spec.repeats * len(suite.systems)
     if not suite.systems:
         loaded.skipped = suite.kind.how_to_run

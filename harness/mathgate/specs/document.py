@@ -108,11 +108,7 @@ def _with_typed_bodies(value: Any, is_in_body: bool = False) -> Any:
 def _yaml_document(path: Path) -> Document:
     data = read_yaml(path)
     if not isinstance(data, dict) or "mathgate" not in data:
-        keys = {key.lower(): key for key in data} if isinstance(data, dict) else {}
-        for key in (keys[near] for near in get_close_matches("mathgate", keys, n=1, cutoff=0.8)):
-            raise MathgateError(f"{in_file(path, data)([key])}: found the key {key!r}. Did you mean `mathgate: 1`?")
-        found = f"the keys {clip(', '.join(data))}" if isinstance(data, dict) else "no keys"
-        raise MathgateError(f"{path}:1: this is not a mathgate spec: found {found}. A spec starts with `mathgate: 1`.")
+        raise _unmarked(path, data)
     locate = in_file(path, data)
     items = data.get("items") or []
     if not isinstance(items, list):
@@ -120,6 +116,15 @@ def _yaml_document(path: Path) -> Document:
     lines = getattr(items, "lines", {})
     settings = underscored({key: value for key, value in data.items() if key != "items"})
     return Document(settings, locate, [(item, in_file(path, item, lines[n])) for n, item in enumerate(items)])
+
+
+def _unmarked(path: Path, data: Any) -> MathgateError:
+    keys = {key.lower(): key for key in data} if isinstance(data, dict) else {}
+    if near := get_close_matches("mathgate", keys, n=1, cutoff=0.8):
+        key = keys[near[0]]
+        return MathgateError(f"{in_file(path, data)([key])}: found the key {key!r}. Did you mean `mathgate: 1`?")
+    found = f"the keys {clip(', '.join(keys.values()))}" if keys else "no keys"
+    return MathgateError(f"{path}:1: this is not a mathgate spec: found {found}. A spec starts with `mathgate: 1`.")
 
 
 def stem(path: Path) -> str:

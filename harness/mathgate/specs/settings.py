@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
@@ -188,17 +189,19 @@ def anchored(given: dict[str, Any], folder: Path) -> dict[str, Any]:
 
 
 def _anchored(name: str, value: Any, folder: Path) -> Any:
-    if name == "baseline":
-        return [str(folder / path) for path in value]
-    if name == "report_dir":
-        return str(folder / value)
+    if name in ("baseline", "report_dir"):
+        return _each(value, lambda path: str(folder / path))
     if name in ("tools", "judge_tools"):
         return {**value, "cwd": str(folder / Path(value.get("cwd", ".")).expanduser())}
     if name in ("model", "judge", "critic", "prm", "solver"):
-        return _model_in(folder, value) if isinstance(value, str) else [_model_in(folder, one) for one in value]
+        return _each(value, lambda model: _model_in(folder, model))
     if name == "serve" and folder != Path():
         return [_started_in(folder, entry) for entry in value]
     return value
+
+
+def _each(value: str | list[str], change: Callable[[str], str]) -> str | list[str]:
+    return change(value) if isinstance(value, str) else list(map(change, value))
 
 
 def _model_in(folder: Path, name: str) -> str:

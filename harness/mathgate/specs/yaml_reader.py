@@ -24,6 +24,7 @@ _GOLD_KEYS = ("answer", _ERRATUM)
 # In the indentation, or after the dash or the key that opens a line.
 _ODD_SPACE = re.compile(r"[ -]*(?:\w+:)?([\xa0\u2000-\u200b\u202f\u3000])")
 _LINES_TO_BLAME = 3
+_BLOCK_KEYS = (None, "items", "gates", "models")  # None is for keys themselves, and the entries of lists
 
 
 class LinedDict(dict[str, Any]):
@@ -149,12 +150,15 @@ class _Builder:
             return text
         if self.is_in_json and key:
             return json_scalar(text)
-        # Such a space can leave the file valid, with a key that is none or a line that is one text.
-        if not text.isascii() and key in (None, "items", "gates", "models") and (found := _ODD_SPACE.match(text)):
-            raise self.fault(event, _odd_space(found[1]))
+        self.refuse_odd_space(event, key)
         if key == "question":
             self.refuse_cut_question(event)
         return None if not text or (text in ("~", "null") and key not in _GOLD_KEYS) else text
+
+    def refuse_odd_space(self, event: Any, key: str | None) -> None:
+        """One can leave the file valid, with a key that is none or a list that is one text."""
+        if not event.value.isascii() and key in _BLOCK_KEYS and (found := _ODD_SPACE.match(event.value)):
+            raise self.fault(event, _odd_space(found[1]))
 
     def refuse_cut_question(self, event: Any) -> None:
         after = self.text[event.end_mark.index : event.end_mark.index + 2]
