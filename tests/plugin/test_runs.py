@@ -69,12 +69,16 @@ def test_an_error_is_never_a_wrong_answer(project, serve, gates, code, statuses)
     assert junit(project)["q3"] == ("skipped" if "error_rate" in str(gates) else "error")
 
 
-def test_a_cut_off_reply_counts_only_if_it_had_committed(project, serve):
+def test_a_cut_off_reply_counts_only_if_it_had_gone_on_to_another_problem(project, serve):
     replies = ["So far we have 0", "\\boxed{2}. To check, we", "<think>\\boxed{4}", "The answer is \\boxed{6", None]
-    server = serve(lambda call: completion(replies[number_in(call)], "length") if number_in(call) < 5 else "No idea.")
-    project.sums(6)
+    replies += [
+        "\\boxed{10}\n\nDoes 7 also meet the condition?",
+        "#### 12\n\nQuestion: What is 9 + 8?\nAnswer: 1",
+    ]
+    server = serve(lambda call: completion(replies[number_in(call)], "length") if number_in(call) < 7 else "No idea.")
+    project.sums(8)
     outcomes = project.pytest("specs", *server.options).outcomes
-    assert list(outcomes.values()) == ["truncated", "correct", "truncated", "truncated", "truncated", "no_answer"]
+    assert list(outcomes.values()) == [*["truncated"] * 6, "correct", "no_answer"]
 
 
 @pytest.mark.parametrize(

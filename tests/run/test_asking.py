@@ -35,6 +35,8 @@ def test_a_completion_is_asked_as_plain_text_and_can_be_repeated(project, serve)
         "stop": ["\nQuestion:"],
         "max_tokens": 1024,
         "top_k": 20,
+        "stream": True,
+        "stream_options": {"include_usage": True},
     }
     again = project.mathgate(*shlex.split(done.report["provenance"]["command"])[1:])
     assert again.code == 0 and server.calls[1].body == server.calls[0].body

@@ -1,37 +1,13 @@
-import asyncio
 from email.utils import formatdate
 from time import time
 
 import pytest
 
-from mathgate.specs.settings import Settings
-from mathgate.systems.caller import Caller
-from mathgate.systems.chat import Request
 from mathgate.systems.faults import CallFailed, RunStopped
 from mathgate.systems.http import retry_after
-from mathgate.systems.providers import model_names, target_for
+from mathgate.systems.providers import model_names
+from support.asking import MESSAGES, ask, message
 from support.servers import completion, refuse
-
-MESSAGES = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "1 + 1?"}]
-
-
-def ask(model, server=None, messages=MESSAGES, repeats=1, **fields):
-    async def run():
-        caller = Caller(1)
-        target = target_for(
-            model, "model", Settings(base_url=[server.url] if server else [], retries=1, repeats=repeats)
-        )
-        try:
-            return await caller.chat(target, Request(messages, **fields))
-        finally:
-            await caller.close()
-
-    return asyncio.run(run())
-
-
-def message(*blocks, stop="end_turn"):
-    usage = {"input_tokens": 3, "cache_read_input_tokens": 4, "cache_creation_input_tokens": None, "output_tokens": 2}
-    return {"type": "message", "content": list(blocks), "stop_reason": stop, "usage": usage}
 
 
 @pytest.mark.parametrize(
@@ -42,7 +18,11 @@ def message(*blocks, stop="end_turn"):
         (completion([{"type": "thinking", "thinking": []}, {"type": "text", "text": "2"}]), "2", "stop", ""),
         (completion(None, refusal="No."), "", "refusal", ""),
         (completion("", "content_filter"), "", "refusal", ""),
-        ({"choices": [{"message": {"content": "2"}, "finish_reason": None}], "usage": None}, "2", "stop", ""),
+        (completion("2", "content_filter: PROHIBITED_CONTENT"), "2", "refusal", ""),
+        ({"choices": [{"finish_reason": "content_filter"}]}, "", "refusal", ""),
+        (completion("2", "repetition"), "2", "length", ""),
+        (completion("2", "eos"), "2", "stop", ""),
+        ({"choices": [{"message": {"content": "2"}}], "usage": None}, "2", "stop", ""),
     ],
 )
 def test_openai_replies(serve, reply, text, finish, reasoning):
@@ -56,7 +36,7 @@ def test_openai_replies(serve, reply, text, finish, reasoning):
         ({"error": {"code": 400, "message": "too long"}}, CallFailed, 1),
         ({"error": {"code": 402, "message": "no credit"}}, RunStopped, 1),
         ({"choices": [{"error": {"code": 502}, "finish_reason": "error", "message": {"content": "2"}}]}, CallFailed, 2),
-        (completion("The answer is 2", "abort"), CallFailed, 2),
+        *((completion("\\boxed{2}", reason), CallFailed, 2) for reason in ("abort", "server_interrupted", "new", None)),
     ],
 )
 def test_an_error_inside_a_200_is_no_reply(serve, reply, fault, tries):
@@ -116,6 +96,7 @@ def test_anthropic_request_and_reply(serve, monkeypatch):
         "messages": MESSAGES[1:],
         "temperature": 0,
         "stop_sequences": ["END"],
+        "stream": True,
     }
 
 

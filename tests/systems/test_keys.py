@@ -16,7 +16,7 @@ def test_the_key_is_the_one_that_the_first_release_wrote():
 
 
 def test_every_field_of_a_request_changes_the_key():
-    changed = [replace(REQUEST, **{field.name: "other"}) for field in fields(Request)]
+    changed = [replace(REQUEST, **{field.name: "other"}) for field in fields(Request) if field.compare]
     assert len({key_of([request_identity(request)]) for request in [REQUEST, *changed]}) == len(changed) + 1
 
 

@@ -21,17 +21,17 @@ from mathgate.kinds.solving import OUTCOME_OF, unanswered
 from mathgate.specs.settings import Settings
 from mathgate.systems.chat import Completion, Request
 from mathgate.systems.faults import CallFailed, RunStopped, Secrets
+from mathgate.systems.finish import finish_of
 from mathgate.systems.tools.loop import ADVICE, converse
 
 _STATUS_OF = {"correct": "pass", "wrong": "fail"}
 _PASSES = {"equal": True, "different": False, "unresolved": None}
-_CUT_OFF = ("max_tokens", "model_length")
 
 
 async def scored(state: Any, scoring: str, dps: int, tolerance: float, judge: Json | None) -> Any:
     """A sample that could not be graded is left unscored, which Inspect counts apart from the wrong ones."""
     item, reply = state.metadata, state.output.completion
-    finish = "length" if state.output.choices and state.output.stop_reason in _CUT_OFF else "stop"
+    finish = (state.output.choices and finish_of(state.output.stop_reason)) or "stop"
     if fault := state.store.get(FAULT):
         facts: Json = {"outcome": "error", "reason": fault}
     else:
@@ -154,7 +154,7 @@ class _Judge:
         except Exception as error:  # each of Inspect's providers has errors of its own
             raise CallFailed(clip(self._secrets.redact(str(error) or repr(error)), 400)) from error
         self._code, self._stop_reason = "", output.stop_reason if output.choices else "unknown"
-        return Completion(output.completion, "length" if self._stop_reason in _CUT_OFF else "stop")
+        return Completion(output.completion, finish_of(self._stop_reason) or "stop")
 
     async def _generate(self, model: Any, request: Request) -> Any:
         config = GenerateConfig(

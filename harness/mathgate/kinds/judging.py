@@ -33,6 +33,8 @@ async def consult(chat: Chat, settings: Settings, key: CaseKey, prompt: str, rea
         add_cost(judgement, completion.cost)
         if completion.tool_calls:
             judgement["tool_calls"] = [*judgement.get("tool_calls", ()), *completion.tool_calls]
+        if completion.finish == "refusal":
+            return {**judgement, "error": "the judge refused, or its reply was filtered."}
         # Whatever a cut-off reply holds may be a draft that it was about to correct.
         if completion.finish != "length":
             try:

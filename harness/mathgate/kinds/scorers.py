@@ -24,6 +24,8 @@ async def ask_critic(caller: Caller, target: Target, key: CaseKey, problem: str,
     cost = {} if reply.cost is None else {"cost": reply.cost}
     if reply.finish == "length":
         return {**cost, "error": f"the critic was cut off at {tokens} tokens. Raise --mg-judge-max-tokens"}
+    if reply.finish == "refusal":
+        return {**cost, "error": "the critic refused, or its reply was filtered"}
     try:
         first_error, rationale = read_critique(reply.text, len(steps))
     except UnusableReply as fault:

@@ -1,6 +1,7 @@
 """What the kinds in which a model solves a problem have in common."""
 
 import asyncio
+import re
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -12,7 +13,10 @@ from pydantic import Field
 
 from mathgate.errors import MathgateError, clip
 from mathgate.files import Json
+from mathgate.grading.extract.bound import visible
+from mathgate.grading.extract.ending import up_to_the_end
 from mathgate.grading.judge.rubric import Ruling
+from mathgate.grading.question import Question
 from mathgate.grading.verdict import Verdict
 from mathgate.grading.verify import verify
 from mathgate.kinds.asking import add_cost, reply_from, request_for
@@ -38,11 +42,14 @@ from mathgate.specs.schema import Spec
 from mathgate.specs.tools import ToolSettings
 from mathgate.systems.caller import Caller
 from mathgate.systems.chat import CANNOT_CALL_TOOLS, Completion, Request, Target
+from mathgate.systems.faults import CallFailed
+from mathgate.systems.finish import UNFINISHED
 from mathgate.systems.providers import is_local, model_names, provider_of
-from mathgate.systems.tools.chat import BrokenOff, chat_with_tools
+from mathgate.systems.tools.chat import ConversationFailed, chat_with_tools
 from mathgate.systems.tools.launch import command_line
 
 _MISSES_SHOWN = 50
+_NEXT_PROBLEM = re.compile(r"(?i)\W*(?:question|problem|exercise|q|human|user)[ #\d*]*[:\]]|<")
 
 
 class SolvingSpec(Spec):
@@ -108,7 +115,7 @@ class SolvingKind(Kind[S, I]):
         spec = case.suite.spec_of(case.system)
         examples = spec.prompt.examples if spec.shots is None else case.suite.examples[: spec.shots]
         request = request_for(self.messages(spec, case.item, examples), spec, case.key)
-        if spec.api == "chat":
+        if spec.api != "completions":
             return request
         stop = request.stop or tuple(spec.completions.stops(spec.prompt))
         return replace(request, max_tokens=spec.max_tokens or spec.completions.max_tokens, stop=stop)
@@ -124,8 +131,12 @@ class SolvingKind(Kind[S, I]):
         suite, spec = case.suite, case.suite.spec
         try:
             completion = await self.converse(case, caller, suite.target(case.system), self.request(case))
-        except BrokenOff as fault:
+        except ConversationFailed as fault:
             return {"error": str(fault), "tool_calls": fault.calls}
+        except CallFailed as fault:
+            failure: Reply = {"error": caller.secrets.redact(str(fault))}
+            add_cost(failure, fault.cost)
+            return failure
         reply = reply_from(completion)
         if spec.judge and (referral := await asyncio.to_thread(self.referral, case, reply)):
             chat = partial(self.converse, case, caller, suite.target(spec.judge, "judge"))
@@ -191,8 +202,11 @@ def _check_tools(model: str, table: Json | None) -> None:
 
 
 def _check_api(model: str, spec: SolvingSpec) -> None:
-    if spec.api == "completions" and not provider_of(model).continues_text:
-        raise MathgateError(f"{model} has no route that continues plain text. Use --mg-api chat.")
+    if spec.api not in provider_of(model).apis:
+        route = "route that continues plain text" if spec.api == "completions" else "Responses API"
+        raise MathgateError(f"{model} has no {route}. Use --mg-api chat.")
+    if spec.api == "responses" and spec.stop and provider_of(model).is_billed:
+        raise MathgateError("the Responses API has no stop texts. Leave out --mg-stop, or use --mg-api chat.")
     if spec.api == "completions" and spec.tools:
         raise MathgateError(f"{model} cannot call tools while it continues plain text. Use --mg-api chat.")
 
@@ -202,21 +216,27 @@ def _caveats(system: str, rows: Rows) -> Iterator[str]:
     if judged := sum(row.get("judged", False) for row in rows):
         yield f"{judged} of {len(rows)} verdicts on {system} came from the judge, not from mathematics."
     if counts["truncated"]:
-        yield f"{counts['truncated']} of {system}'s replies were cut off before an answer. See --mg-max-tokens."
+        yield f"{counts['truncated']} of {system}'s replies were cut off, and not graded. See --mg-max-tokens."
 
 
 def unanswered(reply: Reply, committed: bool, answer: str | None) -> Json | None:
     """The facts of a reply with no answer to grade, or None if it has one."""
-    if reply.get("finish") == "length" and not committed:
-        return {
-            "outcome": "truncated",
-            "reason": "The reply was cut off before it committed to an answer.",
-            "answer": None,
-        }
+    finish = reply.get("finish")
+    # Even a box proves nothing in an unfinished reply: where the template opened the thinking, no tag shows it.
+    if finish == "length" and not (committed and _has_run_on(reply.get("response", ""))):
+        before = "it finished, so what it had marked may be a draft" if committed else "it committed to an answer"
+        return {"outcome": "truncated", "reason": f"The reply was cut off before {before}.", "answer": None}
+    if finish == "refusal":
+        return {"outcome": "no_answer", "reason": "The model refused, or its reply was filtered.", "answer": None}
     if answer is None:
-        reason = "The model refused to answer." if reply.get("finish") == "refusal" else "The reply gives no answer."
-        return {"outcome": "no_answer", "reason": reason, "answer": None}
+        return {"outcome": "no_answer", "reason": "The reply gives no answer.", "answer": None}
     return None
+
+
+def _has_run_on(response: str) -> bool:
+    """A base model ends its answer and heads another problem, so what is cut off is no part of the reply."""
+    text = visible(response)
+    return bool(_NEXT_PROBLEM.match(text, len(up_to_the_end(text, Question()))))
 
 
 OUTCOME_OF = {"equal": "correct", "different": "wrong", "unresolved": "unresolved"}
@@ -225,6 +245,6 @@ OUTCOME_OF = {"equal": "correct", "different": "wrong", "unresolved": "unresolve
 def verdict_facts(verdict: Verdict, reply: Reply) -> Json:
     graded = {"outcome": OUTCOME_OF[verdict.status], "reason": verdict.reason, "answer": verdict.answer}
     # A reply that verify gave up on, such as an endless one, may well hold an answer.
-    if verdict.status == "unresolved" and verdict.answer is None and reply.get("finish") != "length":
+    if verdict.status == "unresolved" and verdict.answer is None and reply.get("finish") not in UNFINISHED:
         return graded
     return unanswered(reply, verdict.committed, verdict.answer) or graded

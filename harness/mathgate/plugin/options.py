@@ -48,7 +48,8 @@ OPTIONS = (
     Option("api-key-env", "VARIABLE", "The environment variable with the key, instead of the provider's usual one."),
     Option("serve", "[MODEL=]COMMAND", "Start the model's server with this command. {port} is a free port.", True),
     Option("wait", "SECONDS", "How long a server may take to answer at the start. Default with --serve: 600."),
-    Option("api", "chat|completions", "Ask through the chat route (the default), or for plain text to be continued."),
+    Option("api", "chat|completions|responses", "The route: chat (the default), plain text to continue, or Responses."),
+    Option("no-stream", None, "Ask for whole replies. By default they are streamed from servers that can."),
     Option("shots", "N", "Worked examples before each question, from the benchmark's or the spec's examples."),
     Option(
         "max-tokens",
@@ -82,7 +83,11 @@ OPTIONS = (
     Option("header", "HEADER=VARIABLE", "Send endpoints this header, with an environment variable's value.", True),
     Option("public-bench", "BENCH|MODEL|SCORE|SOURCE", "An outside score, shown as context.", True),
     Option("concurrency", "N", "Requests in flight for the whole run, whatever -n is. Default: 8."),
-    Option("timeout", "SECONDS", "The longest wait for one whole reply. Default: 600; 240 for endpoints."),
+    Option(
+        "timeout",
+        "SECONDS",
+        "The longest wait for a reply, or in a stream. Default: 600; 240 for endpoints.",
+    ),
     Option("retries", "N", "Further tries after a 429, a 5xx or a dropped connection. Default: 5."),
     Option("repeats", "N", "Samples of each item. Default: 1."),
     Option("variants", "N", "Fresh variants of each template. Default: 3."),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mathgate.reports.metrics import amount
 from mathgate.run.idle import idle_settings
 from mathgate.run.plan import Plan
-from mathgate.systems.caller import cost_of, estimated_tokens
+from mathgate.systems.costs import cost_of, estimated_tokens
 
 _TOKENS_A_MESSAGE = 4  # the role and separators
 

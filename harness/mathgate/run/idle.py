@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from mathgate.kinds.base import AnySuite
 from mathgate.specs.settings import split_name
-from mathgate.systems.caller import prices
+from mathgate.systems.costs import prices
 from mathgate.systems.providers import is_local, provider_of
 
 

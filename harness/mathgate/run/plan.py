@@ -17,7 +17,19 @@ from mathgate.specs.settings import ModelSettings
 # Changing these changes no reply, so a run can be resumed, or shards merged, across them.
 INCIDENTAL_SETTINGS = frozenset(
     {"concurrency", "retries", "batch_size", "resume", "dry_run", "price", "max_cost", "gate", "breakdown", "baseline"}
-    | {"report_dir", "csv", "download", "data", "trust_spec", "header", "public_bench", "timeout", "wait", "measure"}
+    | {
+        "report_dir",
+        "csv",
+        "download",
+        "data",
+        "trust_spec",
+        "header",
+        "public_bench",
+        "no_stream",
+        "timeout",
+        "wait",
+        "measure",
+    }
     | {"decide_early", "risk"}
     | {"api_key_env", "judge_api_key_env", "critic_api_key_env", "solver_api_key_env"}
 )

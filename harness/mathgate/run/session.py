@@ -20,7 +20,8 @@ from mathgate.run.idle import idle_settings
 from mathgate.run.plan import Plan
 from mathgate.run.referee import Referee
 from mathgate.run.store import open_store
-from mathgate.systems.caller import Caller, prices
+from mathgate.systems.caller import Caller
+from mathgate.systems.costs import prices
 from mathgate.systems.providers import provider_of
 
 

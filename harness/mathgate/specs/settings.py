@@ -111,7 +111,8 @@ class ModelSettings(Strict):
     api_key_env: Variable | None = None
     serve: Annotated[list[Command], Listed] = []
     wait: PositiveFloat | None = None
-    api: Literal["chat", "completions"] = "chat"
+    api: Literal["chat", "completions", "responses"] = "chat"
+    no_stream: bool = False
     shots: Annotated[int, Field(ge=0, le=10_000)] | None = None
     max_tokens: PositiveInt | None = None
     temperature: NonNegativeFloat | None = None

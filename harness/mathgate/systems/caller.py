@@ -1,15 +1,15 @@
 """The one way out of a run: every call passes the concurrency cap, the reply store and the budget."""
 
 import asyncio
-import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from mathgate.files import Json
-from mathgate.specs.settings import Settings
 from mathgate.systems.chat import Completion, Provider, Request, Target
+from mathgate.systems.costs import Budget, Meter
 from mathgate.systems.faults import CallFailed, RunStopped, Secrets
 from mathgate.systems.http import Http
 from mathgate.systems.keys import key_of, request_identity
@@ -29,34 +29,18 @@ class Resource(Protocol):
 R = TypeVar("R", bound=Resource)
 
 
-def prices(settings: Settings) -> dict[str, tuple[float, float]]:
-    """What a million input and output tokens of each model cost."""
-    table = {}
-    for entry in settings.price:
-        model, _, pair = entry.rpartition("=")
-        per_input, per_output = pair.split(",")
-        table[model.strip()] = float(per_input), float(per_output)
-    return table
-
-
-def cost_of(model: str, settings: Settings, input_tokens: int, output_tokens: int) -> float | None:
-    price = prices(settings).get(model)
-    return None if price is None else (input_tokens * price[0] + output_tokens * price[1]) / 1e6
-
-
 class Caller:
     def __init__(self, concurrency: int, max_cost: float | None = None, log_folder: Path = Path("reports")) -> None:
         self.http = Http()
         self.secrets = Secrets()
         self.memory: Memory | None = None
-        self.spent = 0.0
+        self.budget = Budget(max_cost)
         self.reused = 0
         self.servers: dict[str, StartedServer] = {}
         """By command."""
         self._log_folder = log_folder
         self._concurrency = concurrency
         self._own_slots: dict[tuple[str, int], asyncio.Semaphore] = {}
-        self._max_cost = max_cost
         self._slots = asyncio.Semaphore(concurrency)
         self._in_flight = 0
         self._resources: dict[Hashable, Any] = {}
@@ -75,11 +59,7 @@ class Caller:
     async def slot(self) -> AsyncIterator[None]:
         """A place under the concurrency cap."""
         async with self._slots:
-            if self._max_cost is not None and self.spent >= self._max_cost:
-                raise RunStopped(
-                    f"The run has cost {self.spent:.4g}, and --mg-max-cost is {self._max_cost:g}. Raise the limit.",
-                    finish_started=True,
-                )
+            self.budget.check()
             self._in_flight += 1
             try:
                 yield
@@ -98,7 +78,7 @@ class Caller:
         key = key_of(identity)
         if (value := self.memory.get(key)) is not None:
             self.reused += 1
-            self.spent += value.get("cost") or 0
+            self.budget.spent += value.get("cost") or 0
             return value
         value = await make()
         self.memory.put(key, value)
@@ -120,16 +100,21 @@ class Caller:
         provider = self.provider(target)
         if provider.is_local:
             return await provider.complete(request)
+        meter = Meter(self.budget, target.model, target.settings) if target.settings.price else None
         async with self._own_slot(target), self.slot():
             try:
-                completion = await self._complete(provider, target, request)
+                completion = await self._complete(provider, target, replace(request, meter=meter) if meter else request)
+            except CallFailed as fault:
+                fault.cost = meter.cost if meter else None
+                raise
             except RunStopped as outage:
-                if target.role == "model":
+                if target.role == "model" or outage.finish_started:
                     raise
                 # A helper such as the judge is needed by few cases, so its outage costs only those.
                 raise CallFailed(str(outage)) from None
-            if target.settings.price:
-                self._charge(target, request, completion)
+            if meter:
+                meter.charge(request, completion)
+                completion.cost = meter.cost
         return completion
 
     def _own_slot(self, target: Target) -> AbstractAsyncContextManager[None]:
@@ -156,19 +141,7 @@ class Caller:
         if target.serve in self.servers:
             await self.servers[target.serve].close()
 
-    def _charge(self, target: Target, request: Request, completion: Completion) -> None:
-        # A server that reports no usage must not make the budget endless.
-        sent = completion.input_tokens or estimated_tokens(json.dumps(request.messages, ensure_ascii=False))
-        received = completion.output_tokens or estimated_tokens(completion.text + completion.reasoning)
-        completion.cost = cost_of(target.model, target.settings, sent, received)
-        self.spent += completion.cost or 0
-
     async def close(self) -> None:
         resources = [*self._resources.values(), *self.servers.values()]
         await asyncio.gather(*(resource.close() for resource in resources), return_exceptions=True)
         await self.http.close()
-
-
-def estimated_tokens(text: str) -> int:
-    """About four bytes of UTF-8 a token, for English and LaTeX."""
-    return (len(text.encode(errors="replace")) + 3) // 4

@@ -2,12 +2,15 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from mathgate.files import Json
 from mathgate.specs.settings import Settings
 from mathgate.systems.faults import Secrets
 from mathgate.systems.http import Http
+
+if TYPE_CHECKING:
+    from mathgate.systems.costs import Meter
 
 CaseKey = tuple[str, str, int]
 """Suite, id and sample."""
@@ -59,6 +62,8 @@ class Request:
     api: str = "chat"
     """With `completions`, the messages are plain text for the model to continue."""
     extra_body: Json = field(default_factory=dict)
+    meter: "Meter | None" = field(default=None, compare=False)
+    """Where tries that are thrown away are charged."""
 
     @property
     def text(self) -> str:
@@ -94,7 +99,9 @@ class Provider(ABC):
     """Runs on this machine: its batches limit it instead of the concurrency cap, and one is loaded at a time."""
     is_billed: ClassVar[bool] = False
     calls_tools: ClassVar[bool] = False
-    continues_text: ClassVar[bool] = True
+    apis: ClassVar[tuple[str, ...]] = ("chat", "completions")
+    url_variable: ClassVar[str | None] = None
+    """The environment variable that names its server, unless an option does."""
     is_worth_storing: ClassVar[bool] = True
 
     def __init__(self, target: Target, http: Http, secrets: Secrets) -> None:

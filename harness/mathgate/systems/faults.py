@@ -2,6 +2,7 @@
 
 import json
 import os
+from typing import Any
 
 from mathgate.errors import MathgateError
 
@@ -10,6 +11,9 @@ _SHORTEST_SECRET = 8
 
 class CallFailed(MathgateError):
     """One request failed for good. That case is an `error`, and the run goes on."""
+
+    cost: float | None = None
+    """Of the tries that were thrown away."""
 
 
 class RunStopped(MathgateError):
@@ -40,3 +44,6 @@ class Secrets:
         for value in sorted(self._values, key=len, reverse=True):
             text = text.replace(value, "[redacted]")
         return text
+
+    def redact_json(self, value: Any) -> Any:
+        return json.loads(self.redact(json.dumps(value))) if self._values else value

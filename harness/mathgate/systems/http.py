@@ -2,6 +2,8 @@
 
 import asyncio
 import random
+import socket
+import sys
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping, Sequence
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 LONGEST_WAIT = 900.0
 _CONNECT_TIMEOUT = 20
+_SECONDS_BETWEEN_PROBES = 30
 _FIRST_BACKOFF = 0.25
 _LONGEST_BACKOFF = 30.0
 _REPLICA_REST = 5.0
@@ -43,46 +46,82 @@ class Transient(Exception):
         self.weight = weight
 
 
+class Rejected(CallFailed):
+    """A request that the server will not take. `weight` is how far that suggests that it will take none."""
+
+    def __init__(self, problem: str, weight: float = 1) -> None:
+        super().__init__(problem)
+        self.weight = weight
+
+
 class Http:
     """aiohttp, since httpx's pool costs many times the CPU at 64 connections. Loaded on first use."""
 
     def __init__(self) -> None:
-        self._session: aiohttp.ClientSession | None = None
+        self._sessions: dict[str | None, aiohttp.ClientSession] = {}
+        """By proxy."""
 
     def post(
         self, url: str, body: Any, headers: Mapping[str, str]
     ) -> "AbstractAsyncContextManager[aiohttp.ClientResponse]":
         # A redirect would carry the key to a host that the user never named.
-        return self._opened().post(url, json=body, headers=headers, allow_redirects=False, proxy=_proxy(url))
+        return self._session_for(url).post(url, json=body, headers=headers, allow_redirects=False)
 
     def get(self, url: str, headers: Mapping[str, str]) -> "AbstractAsyncContextManager[aiohttp.ClientResponse]":
-        return self._opened().get(url, headers=headers, allow_redirects=False, proxy=_proxy(url))
+        return self._session_for(url).get(url, headers=headers, allow_redirects=False)
 
-    def _opened(self) -> "aiohttp.ClientSession":
+    def _session_for(self, url: str) -> "aiohttp.ClientSession":
         import aiohttp
 
-        if self._session is None:
-            self._session = aiohttp.ClientSession(
-                # Shorter than the 5 s after which common servers drop an idle connection.
-                connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=4),
+        proxy = _proxy(url)
+        if proxy not in self._sessions:
+            is_socks = proxy is not None and proxy.startswith("socks")
+            self._sessions[proxy] = aiohttp.ClientSession(
+                connector=_connector(proxy if is_socks else None),
+                proxy=None if is_socks else proxy,
                 timeout=aiohttp.ClientTimeout(total=None, sock_connect=_CONNECT_TIMEOUT),
                 headers={"User-Agent": f"mathgate/{__version__}"},
                 cookie_jar=aiohttp.DummyCookieJar(),
             )
-        return self._session
+        return self._sessions[proxy]
 
     async def close(self) -> None:
-        if self._session:
-            await self._session.close()
+        for session in self._sessions.values():
+            await session.close()
+
+
+def _connector(socks: str | None) -> "aiohttp.TCPConnector":
+    import aiohttp
+
+    # Shorter than the 5 s after which common servers drop an idle connection.
+    pool: dict[str, Any] = {"limit": 0, "keepalive_timeout": 4}
+    if socks is None:
+        return aiohttp.TCPConnector(socket_factory=_probing_socket, **pool)
+    from aiohttp_socks import ProxyConnector
+
+    return ProxyConnector.from_url(socks.replace("socks5h:", "socks5:").replace("socks4a:", "socks4:"), **pool)
+
+
+def _probing_socket(address: tuple[Any, ...]) -> socket.socket:
+    """Routers forget a connection that is silent for some minutes, as one is while a model thinks."""
+    opened = socket.socket(*address[:3])
+    opened.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    for name in ("TCP_KEEPIDLE", "TCP_KEEPALIVE", "TCP_KEEPINTVL"):  # macOS has the second for the first
+        if hasattr(socket, name):
+            opened.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), _SECONDS_BETWEEN_PROBES)
+    return opened
 
 
 @cache
 def _proxy(url: str) -> str | None:
+    parts = urlsplit(url)
+    if parts.hostname in LOOPBACK_HOSTS:
+        return None
     from urllib.request import getproxies, proxy_bypass
 
-    parts = urlsplit(url)
-    is_here = parts.hostname in LOOPBACK_HOSTS
-    return None if is_here or proxy_bypass(parts.netloc) else getproxies().get(parts.scheme)
+    proxies = {} if proxy_bypass(parts.netloc) else getproxies()
+    proxy = proxies.get(parts.scheme) or proxies.get("all")
+    return f"http://{proxy}" if proxy and "://" not in proxy else proxy
 
 
 def joined(base: str, path: str) -> str:
@@ -96,18 +135,25 @@ def joined(base: str, path: str) -> str:
 def connection_faults() -> tuple[type[Exception], ...]:
     import aiohttp
 
-    return aiohttp.ClientError, OSError
+    return aiohttp.ClientError, OSError, *_socks_faults()
+
+
+def _socks_faults() -> tuple[type[Exception], ...]:
+    socks = sys.modules.get("aiohttp_socks")  # loaded only where such a proxy is set
+    return (socks.ProxyError, socks.ProxyConnectionError, socks.ProxyTimeoutError) if socks else ()
 
 
 def as_transient(error: Exception) -> Transient:
     import aiohttp
 
-    if isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
+    if isinstance(error, (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError, *_socks_faults())):
         return Transient(str(error), unreachable=True)
     return Transient(f"the connection was dropped ({type(error).__name__})")
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:
+    if (milliseconds := headers.get("retry-after-ms", "")).replace(".", "", 1).isdecimal():
+        return float(milliseconds) / 1000
     value = headers.get("Retry-After", "")
     try:
         return (
@@ -132,8 +178,25 @@ class Service:
         self._resting_until = dict.fromkeys(urls, 0.0)
         self._barred_until = dict.fromkeys(urls, 0.0)
         self._failures_in_a_row = 0
+        self._rejections = 0.0
+        self._calls: dict[object, None] = {}
+        """Those under way, oldest first."""
 
     async def call(self, attempt: Callable[[str], Awaitable[T]]) -> T:
+        self._calls[this := object()] = None
+        try:
+            return await self._with_retries(attempt)
+        except Rejected as rejection:
+            self._rejections += rejection.weight
+            # Refusals come back at once, so an older request may yet show that the server takes others.
+            if self._rejections >= _FAILURES_THAT_MEAN_DOWN and next(iter(self._calls)) is this:
+                where = ", ".join(self.urls)
+                raise RunStopped(f"{where} refuses one request after another ({rejection}). Mend that.") from None
+            raise
+        finally:
+            del self._calls[this]
+
+    async def _with_retries(self, attempt: Callable[[str], Awaitable[T]]) -> T:
         tries, spent, failed_at = 0, 0.0, set[str]()
         while True:
             url = self._next_url(failed_at)
@@ -145,7 +208,7 @@ class Service:
             except Transient as caught:
                 fault = caught
             else:
-                self.has_answered, self._failures_in_a_row = True, 0
+                self.has_answered, self._failures_in_a_row, self._rejections = True, 0, 0
                 return result
             finally:
                 self._in_flight[url] -= 1

@@ -1,5 +1,6 @@
 """The providers, and how a model's name and the settings become a target."""
 
+import os
 import shlex
 from collections.abc import Collection, Sequence
 from itertools import cycle
@@ -7,6 +8,7 @@ from pkgutil import resolve_name
 
 from mathgate.errors import MathgateError, clip, suggestion
 from mathgate.specs.settings import Settings, split_command, split_name
+from mathgate.specs.validation import at, validate
 from mathgate.systems.chat import Provider, Target
 
 PROVIDERS = {
@@ -51,19 +53,28 @@ def target_for(model: str, role: str, settings: Settings, untrusted: Collection[
         # One loaded copy serves every role.
         loading = settings.device, settings.dtype, settings.trust_remote_code
         return Target(model, settings=settings, loading=loading)
+    is_replay = model.startswith("replay/")
     command = command_for(model, settings) if role == "model" else None
     urls = _addresses(model, getattr(settings, f"{prefix}base_url") or [], command)
     return Target(
         model,
         role,
-        urls=tuple(dict.fromkeys(urls)),
+        urls=tuple(dict.fromkeys(urls if urls or command else _address_in_environment(model))),
         key_env=getattr(settings, f"{prefix}api_key_env"),
         may_send_key=not urls or f"{prefix}base_url" not in untrusted,
         serve=command,
         wait=settings.wait if command or urls else None,
         settings=settings,
-        loading=(settings.repeats,) if model.startswith("replay/") else (settings.timeout, settings.retries),
+        loading=(settings.repeats,) if is_replay else (settings.timeout, settings.retries, settings.no_stream),
     )
+
+
+def _address_in_environment(model: str) -> list[str]:
+    """The key in the environment is meant for the server that is named beside it."""
+    variable = provider_of(model).url_variable
+    if not variable or not (url := os.environ.get(variable, "").strip()):
+        return []
+    return validate(Settings, {"base_url": url}, at(variable)).base_url
 
 
 def urls_for(model: str, entries: Sequence[str]) -> list[str]:

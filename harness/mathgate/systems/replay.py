@@ -15,6 +15,7 @@ _KEPT = ("suite", "sample", "response", "error", "finish", "finish_reason")
 
 class Replay(Provider):
     is_worth_storing = False
+    apis = ("chat", "completions", "responses")
 
     def __init__(self, target: Target, http: Http, secrets: Secrets) -> None:
         super().__init__(target, http, secrets)

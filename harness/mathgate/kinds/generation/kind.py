@@ -25,6 +25,7 @@ from mathgate.systems.caller import Caller
 from mathgate.systems.chat import Target
 from mathgate.systems.endpoint import Endpoint
 from mathgate.systems.faults import CallFailed, RunStopped
+from mathgate.systems.finish import UNFINISHED
 from mathgate.systems.smoke.server import SmokeServer
 
 BUILT_IN = "built-in"
@@ -143,7 +144,7 @@ class GenerationKind(Kind[GenerationSpec, GenerationItem]):
             facts["second_opinion"] = "error"
         elif "solver_response" in reply and facts["answer"].strip():
             verdict = verify(facts["answer"], reply["solver_response"], facts["question"])
-            has_view = verdict.answer is not None and (verdict.committed or reply["solver_finish"] != "length")
+            has_view = verdict.answer is not None and reply["solver_finish"] not in UNFINISHED
             facts |= {
                 "second_opinion": _OPINIONS[verdict.status] if has_view else "unresolved",
                 "solver_answer": verdict.answer,

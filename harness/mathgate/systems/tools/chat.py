@@ -15,7 +15,7 @@ from mathgate.systems.tools.server import Result
 _SUMMED = ("input_tokens", "output_tokens", "reasoning_tokens", "cached_tokens", "latency", "cost")
 
 
-class BrokenOff(CallFailed):
+class ConversationFailed(CallFailed):
     """A conversation that failed part of the way, with the tool calls made until then."""
 
     def __init__(self, message: str, calls: list[Json]) -> None:
@@ -35,7 +35,7 @@ async def chat_with_tools(caller: Caller, target: Target, request: Request, sett
         try:
             await converse(dialogue, caller.shared(settings.model_dump_json(), lambda: Pool(settings)), calls)
         except CallFailed as fault:
-            raise BrokenOff(caller.secrets.redact(str(fault)), calls) from fault
+            raise ConversationFailed(caller.secrets.redact(str(fault)), calls) from fault
         return vars(dialogue.whole(calls))
 
     model = await caller.provider(target).identity()

@@ -1,0 +1,139 @@
+"""Receives a reply, whole or as server-sent events, within limits of size and time."""
+
+import asyncio
+import json
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Any
+
+from mathgate.files import Json
+from mathgate.systems.faults import CallFailed
+from mathgate.systems.refusals import BrokenOff
+
+if TYPE_CHECKING:
+    import aiohttp
+
+MAX_REPLY_BYTES = 16 * 2**20
+_MAX_STREAM_BYTES = 512 * 2**20  # each token comes wrapped in some 250 bytes
+_TIMEOUTS_OF_KEEP_ALIVES = 10
+_SECONDS_TO_CLOSE = 1
+
+
+class Stream(ABC):
+    """Puts the events of one API together into the reply that it would have sent whole."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        """The characters that the model has written so far."""
+        self.is_over = False
+
+    @abstractmethod
+    def add(self, event: Json) -> None:
+        """Raises Refused for an error."""
+
+    @abstractmethod
+    def whole(self) -> Json:
+        """Raises BrokenOff unless the reply came to its end."""
+
+
+class Events:
+    """Splits a stream's bytes into events. httpx-sse's decoder takes several times the CPU."""
+
+    def __init__(self) -> None:
+        self._rest = bytearray()
+
+    def feed(self, piece: bytes) -> list[bytes]:
+        """The data of each event that this piece completes."""
+        self._rest += piece
+        if len(self._rest) > MAX_REPLY_BYTES:
+            raise _endless()
+        if b"\n" not in piece and b"\r" not in piece:
+            return []
+        text, held = bytes(self._rest), b""
+        if b"\r" in text:
+            if text.endswith(b"\r"):  # its line feed may be in the next piece
+                text, held = text[:-1], b"\r"
+            text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        *events, rest = text.split(b"\n\n")
+        self._rest[:] = rest + held
+        found = [event[5:] if event[:5] == b"data:" and b"\n" not in event else _data(event) for event in events]
+        return [data for data in map(bytes.strip, found) if data]
+
+
+def _data(event: bytes) -> bytes:
+    lines = event.removeprefix(b"\xef\xbb\xbf").split(b"\n")
+    return b"\n".join(line[5:] for line in lines if line.startswith(b"data:"))
+
+
+def _endless() -> CallFailed:
+    return CallFailed(f"the reply ran past {MAX_REPLY_BYTES // 2**20} MiB. Set --mg-max-tokens.")
+
+
+class Receiver:
+    """One try. A whole reply has `timeout` seconds in all; a stream may be silent for that long at a time."""
+
+    def __init__(self, stream: Stream, timeout: float) -> None:
+        self.stream = stream
+        self.deadline = asyncio.timeout(timeout)
+        self.is_streaming = False
+        self._timeout = timeout
+        self._body = bytearray()
+        self._events = Events()
+        self._bytes = 0
+        self._now = asyncio.get_running_loop().time
+        self._extended_at = self._progressed_at = self._now()
+        self._size_then = 0
+
+    @property
+    def text(self) -> str:
+        """The body of a reply that was not streamed."""
+        return self._body.decode("utf-8", "replace")
+
+    async def read(self, response: "aiohttp.ClientResponse") -> None:
+        async for piece in response.content.iter_any():
+            if not self.is_streaming:
+                self._body += piece
+                if len(self._body) > MAX_REPLY_BYTES:
+                    raise _endless()
+                # The content type is no guide: gateways send JSON as a stream's type, and the other way round.
+                start = self._body[:256].lstrip(b"\xef\xbb\xbf \t\r\n")
+                if response.status != 200 or not start.startswith((b"data:", b"event:", b":", b"id:", b"retry:")):
+                    continue
+                self.is_streaming, piece = True, bytes(self._body).lstrip()
+            if not self.stream.is_over:
+                self._take(piece)
+                self._extend()
+        if self.is_streaming and not self.stream.is_over:
+            self._take(b"\n\n")
+
+    def _take(self, piece: bytes) -> None:
+        stream = self.stream
+        found = self._events.feed(piece)
+        is_done = b"[DONE]" in found
+        for event in _parsed(found[: found.index(b"[DONE]")] if is_done else found):
+            stream.add(event)
+        stream.is_over |= is_done
+        self._bytes += len(piece)
+        if stream.size > MAX_REPLY_BYTES or self._bytes > _MAX_STREAM_BYTES:
+            raise _endless()
+
+    def _extend(self) -> None:
+        now = self._now()
+        if self.deadline.expired():
+            return
+        if self.stream.is_over:
+            # Reading on to the end lets the connection serve again.
+            self.deadline.reschedule(now + _SECONDS_TO_CLOSE)
+        elif now - self._extended_at > self._timeout / 20:  # a new timer for every token would cost more than parsing
+            if self.stream.size > self._size_then:
+                self._size_then, self._progressed_at = self.stream.size, now
+            # Keep-alives are all that hidden thinking sends, but a stuck gateway sends them too.
+            latest = self._progressed_at + _TIMEOUTS_OF_KEEP_ALIVES * self._timeout
+            self.deadline.reschedule(min(now + self._timeout * 1.05, latest))
+            self._extended_at = now
+
+
+def _parsed(events: list[bytes]) -> Any:
+    try:
+        return json.loads((b"[%b]" % b",".join(events)).decode("utf-8", "replace"))
+    except (ValueError, RecursionError):
+        raise BrokenOff("the stream has an event that is not JSON") from None
