@@ -29,6 +29,7 @@ jobs:
 
       # A cache cannot be changed, so each night saves a new one, and the latest is restored by its prefix.
       # GitHub drops a cache that is unused for a week. The next night is then a first run, and says so.
+      # To accept a lower score, change the prefix in the three keys.
       - name: Restore the earlier nights
         uses: actions/cache/restore@v4
         with:

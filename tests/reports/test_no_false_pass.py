@@ -84,6 +84,12 @@ def test_a_gate_given_beside_a_limit_is_decided_on_the_items_asked(project, is_r
     assert statuses(run(spec, lambda case: is_right, limit=10, gate=["accuracy >= 0.9"])) == expected
 
 
+def test_a_selection_of_one_model_leaves_the_others_gates_undecided(project):
+    options = {"model": ["openai/m", "openai/n"], "gate": ["accuracy >= 0.5"]}
+    report = run(project.sums(3), lambda case: True, chosen=lambda case: case.system == "openai/m", **options)
+    assert (statuses(report), report.verdict.title) == (["met", "undecided"], "Not decided")
+
+
 def test_an_error_rate_alone_says_that_nothing_checks_accuracy(project):
     verdict = run(project.sums(3), lambda case: False, gate=["error_rate <= 1%"]).verdict
     assert verdict.exit_code == 0 and "nothing checks accuracy" in str(verdict)
@@ -104,7 +110,7 @@ def test_a_skipped_suite_is_in_the_report(project):
     assert [(done.code, done.gates) for done in (found, named, alone)] == [(0, []), *[(10, ["undecided"])] * 2]
     for done in (found, named, alone):
         assert done.report["skipped"][0]["suite"] == "far" and "--mg-download" in done.markdown
-    assert "the gates of far were skipped" in found.output
+    assert "far did not run" in found.output
 
 
 def test_a_file_that_nearly_is_a_spec_is_named(project):

@@ -19,6 +19,7 @@ _GATES = re.compile(
     r"(?:no_regression|\b(?:accuracy|drop|majority|pass[@^]\d+|[a-z_]{1,40}_(?:rate|yield))\b[^\n:]{0,60}[<>≤≥=])",
     _FLAGS,
 )
+_ONLY_COMMENTS = re.compile(rf"(?=(?s:.){{{_END_BYTES // 4}}})(?:#[^\n]*\n|\n){{100}}")
 _CONTENT = re.compile(r"^(?:items|dataset|benchmark|matrix):", _FLAGS)
 _ITEMS = re.compile(r"^items:(?s:.{0,2000}?)\b(?:question|integral): ", _FLAGS)
 
@@ -40,18 +41,19 @@ def examine(path: Path, *, is_named: bool) -> Found:
 
 
 def _examine_yaml(path: Path) -> Found:
-    """Only a file that looks like a spec at its ends is read further."""
-    ends = _ends_of(path, _END_BYTES)
-    if _has_mark(ends):
+    """Only a file that looks like a spec at its ends, or opens with a long comment, is read further."""
+    text = _ends_of(path, _END_BYTES)
+    if not _has_mark(text) and (_GATES.search(text) or _ITEMS.search(text) or _ONLY_COMMENTS.match(text)):
+        text = _ends_of(path, _MOST_BYTES // 2)
+    if _has_mark(text):
         return Found.SPEC
-    if not (_GATES.search(ends) or _ITEMS.search(ends)):
-        return Found.OTHER
-    text = _ends_of(path, _MOST_BYTES // 2)
-    if _has_mark(text) or _OWN_KEY.search(text):
-        return Found.SPEC
-    if not _CONTENT.search(text):
-        return Found.OTHER
-    return Found.UNMARKED_WITH_GATES if _GATES.search(text) else Found.UNMARKED
+    return _unmarked(text) if _CONTENT.search(text) else Found.OTHER
+
+
+def _unmarked(text: str) -> Found:
+    found = Found.UNMARKED_WITH_GATES if _GATES.search(text) else Found.UNMARKED if _ITEMS.search(text) else Found.OTHER
+    is_misspelt = any(map(_is_near_mark, set(_NUMBERED_KEY.findall(text))))
+    return Found.SPEC if is_misspelt or (found is not Found.OTHER and _OWN_KEY.search(text)) else found
 
 
 def unmarked_line(path: Path, found: Found) -> str:
@@ -74,7 +76,7 @@ def _ends_of(path: Path, size: int) -> str:
 
 
 def _has_mark(text: str) -> bool:
-    return any(_is_near_mark(key) for key in set(_NUMBERED_KEY.findall(text)))
+    return any(key.lower() == "mathgate" for key in _NUMBERED_KEY.findall(text))
 
 
 def _is_near_mark(key: str) -> bool:

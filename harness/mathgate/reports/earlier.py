@@ -1,9 +1,9 @@
 """Earlier runs, as a baseline or a history sees them: what one system did on one suite, and under what conditions."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from mathgate.errors import MathgateError
@@ -11,7 +11,7 @@ from mathgate.files import Json
 from mathgate.kinds.base import AnySuite
 from mathgate.kinds.measures import Rows
 from mathgate.reports.noise import Track
-from mathgate.reports.pooling import CaseKey, key_of
+from mathgate.reports.pooling import CaseKey
 from mathgate.reports.stored import STAMP, StoredReport
 
 _CONDITIONS = (
@@ -40,9 +40,15 @@ class EarlierRun:
     def rows(self) -> Rows:
         return self.report.outcomes[self.suite.name][self.system]
 
-    @cached_property
+    def verdicts(self) -> Iterator[tuple[str, CaseKey, str]]:
+        """Each case's problem, key and outcome. Rows would be too slow for a year of nights."""
+        for item_id, sample, outcome, *more in self.result["cases"]:
+            original = more[0].get("item", {}).get("variant_of") if more else None
+            yield original or item_id, (item_id, sample), outcome
+
+    @property
     def cases(self) -> frozenset[CaseKey]:
-        return frozenset((str(case[0]), case[1]) for case in self.result["cases"])
+        return frozenset((case[0], case[1]) for case in self.result["cases"])
 
     @property
     def gates(self) -> list[Json]:
@@ -80,11 +86,12 @@ def runs_of(report: StoredReport, suite: str) -> list[EarlierRun]:
 
 def tracks_of(runs: Sequence[EarlierRun], cases: frozenset[CaseKey] | set[CaseKey]) -> dict[str, Track]:
     """For each problem, how many of these cases of it each run got right."""
-    tracks: dict[str, list[float]] = {}
+    tracks: defaultdict[str, list[float]] = defaultdict(lambda: [0] * len(runs))
     for place, run in enumerate(runs):
-        for row in (row for row in run.rows if key_of(row) in cases):
-            track = tracks.setdefault(row["cluster"], [0] * len(runs))
-            track[place] += row["outcome"] == run.suite.kind.outcomes[0]
+        success = run.suite.kind.outcomes[0]
+        for problem, key, outcome in run.verdicts():
+            if key in cases:
+                tracks[problem][place] += outcome == success
     return dict(tracks)
 
 
@@ -100,7 +107,9 @@ class Folder:
 def read_folder(path: Path, before: str | None = None) -> Folder:
     """The reports beneath a folder, whatever they are called."""
     reports, unreadable = [], []
-    for file in sorted(path.rglob("*.[jJ][sS][oO][nN]")):
+    # Records without their report are reported as damage, lest a folder of them pass for an empty one.
+    lost = {file.with_suffix(".json") for file in path.rglob("*.jsonl") if STAMP.search(file.stem)}
+    for file in sorted({*path.rglob("*.[jJ][sS][oO][nN]"), *path.rglob("*.json.gz"), *lost}):
         try:
             reports.append(StoredReport(file))
         except MathgateError as error:

@@ -57,6 +57,13 @@ def decide_gates(results: Sequence[Result]) -> list[Decision]:
     return [_decision(*reading) for reading in readings]
 
 
+def untested_gates(suite: AnySuite, system: str, detail: str, *, by_selection: bool) -> Iterator[Decision]:
+    """Those of a system that was asked nothing."""
+    for text in suite.gates_of(system):
+        gate = parse_gate(text, suite.kind.measures(suite.spec))
+        yield Decision(suite.name, system, gate, "undecided", detail, "undecided", by_selection, text)
+
+
 def unmatched_scopes(suite: AnySuite, items: Sequence[Item]) -> Iterator[str]:
     """Gates that could never be decided, since no item has the tag or field that they are about."""
     measures = suite.kind.measures(suite.spec)

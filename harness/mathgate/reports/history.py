@@ -1,12 +1,13 @@
 """How each system's score on each suite went over time, and which problems moved it."""
 
 import math
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 from statistics import fmean, variance
 
-from mathgate.kinds.measures import grouped
+from mathgate.kinds.measures import UNGRADED
 from mathgate.reports.earlier import EarlierRun, Folder, runs_of, tracks_of
 from mathgate.reports.noise import (
     Level,
@@ -18,13 +19,13 @@ from mathgate.reports.noise import (
     noise_of,
     totals_of,
 )
-from mathgate.reports.pooling import is_graded
 
-FATES = ("broke for good", "fixed for good", "flips between runs", "changed in the last run only")
+FATES = ("broke for good", "fixed for good", "flips between runs", "changed, but too early to tell")
 BROKE, FIXED, FLIPS, TOO_NEW = FATES
 _BAND = 1.96  # standard deviations, which hold 19 runs in 20
 _FAILURES = 1 / 200  # half of the one in a hundred that is promised, since the noise is itself an estimate
 _LUCK = 0.001
+_OVER_LUCK = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +45,7 @@ class Point:
 
     @property
     def gates(self) -> str:
-        statuses = {gate["status"] for gate in self.run.gates}
+        statuses = {gate["status"] for gate in self.run.gates if not gate.get("lacks_baseline")}
         return next((status for status in ("missed", "undecided", "met") if status in statuses), "")
 
 
@@ -108,7 +109,7 @@ def _series(runs: list[EarlierRun]) -> Series:
     series = Series(latest.suite.name, latest.system, latest.suite.kind.headline, [_point(run, latest) for run in runs])
     if len(points := series.analysed) > 1:
         _find_levels(series, list(tracks_of([point.run for point in points], latest.cases).values()), len(latest.cases))
-        series.movers = list(_movers(points))
+        series.movers = list(_without_luck(list(_movers(points)), series))
     return series
 
 
@@ -155,13 +156,26 @@ def _movers(points: Sequence[Point]) -> Iterator[Mover]:
 
 
 def _states(points: Sequence[Point]) -> dict[str, list[bool | None]]:
-    states: dict[str, list[bool | None]] = {}
+    states: defaultdict[str, list[bool | None]] = defaultdict(lambda: [None] * len(points))
     for place, point in enumerate(points):
         success = point.run.suite.kind.outcomes[0]
-        for name, rows in grouped(filter(is_graded, point.run.rows), lambda row: row["cluster"]).items():
-            is_right = 2 * sum(row["outcome"] == success for row in rows) >= len(rows)
-            states.setdefault(name, [None] * len(points))[place] = is_right
+        leads: defaultdict[str, int] = defaultdict(int)
+        for problem, _, outcome in point.run.verdicts():
+            if outcome not in UNGRADED:
+                leads[problem] += 1 if outcome == success else -1
+        for problem, lead in leads.items():
+            states[problem][place] = lead >= 0
     return states
+
+
+def _without_luck(movers: Sequence[Mover], series: Series) -> Iterator[Mover]:
+    """Of many problems that flip, a few look in a short history as if they had changed for good."""
+    runs = len(series.analysed)
+    by_luck = sum(mover.fate == FLIPS for mover in movers) * 0.5**runs  # with any one pattern of runs
+    together = Counter((mover.fate, mover.since) for mover in movers)
+    for mover in movers:
+        is_doubtful = mover.fate in (BROKE, FIXED) and together[mover.fate, mover.since] <= _OVER_LUCK * by_luck
+        yield replace(mover, fate=TOO_NEW) if is_doubtful else mover
 
 
 def _fate(states: Sequence[bool]) -> tuple[str, int]:

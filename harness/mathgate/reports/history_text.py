@@ -96,10 +96,10 @@ def _movers(series: Series, fate: str) -> str:
 
 
 def in_order(series: Series, fate: str) -> list[Mover]:
-    """Those that flip most first, and then those that have been right in most runs."""
+    """Those that flip most first, and then those that changed earliest."""
 
     def weight(mover: Mover) -> tuple[int, int]:
         states = [state for state in mover.states if state is not None]
-        return -sum(old != new for old, new in pairwise(states)), -sum(states)
+        return -sum(old != new for old, new in pairwise(states)), series.points.index(mover.since)
 
     return sorted(series.with_fate(fate), key=weight)

@@ -13,7 +13,7 @@ from mathgate.reports import provenance
 from mathgate.reports.baseline import Baselines
 from mathgate.reports.early import settle_early
 from mathgate.reports.gate_syntax import DEFAULT_ALPHA, NO_REGRESSION
-from mathgate.reports.gates import Decision, decide_gates
+from mathgate.reports.gates import Decision, decide_gates, untested_gates
 from mathgate.reports.ledger import Ledger
 from mathgate.reports.pairing import Comparison, compare
 from mathgate.reports.pooling import Pool
@@ -114,13 +114,23 @@ def build_report(
     why_whole = settle_early(results)
     comparisons = list(_comparisons([result for result in results if result.rows], baselines))
     adjust(comparisons)
-    decisions = [*decide_gates(results), *(decision for one in skipped for decision in one.decisions())]
-    verdict = verdict_of(results, decisions, halted or any(result.is_unfinished for result in results), skipped)
+    decisions = [*decide_gates(results), *_untested(ledger, planned, skipped)]
+    stopped = halted or any(result.is_unfinished for result in results)
+    unrun = [*(one.suite.name for one in skipped if one.suite.gates), *history.get("left_out", ())]
+    verdict = verdict_of(results, decisions, stopped, unrun)
     facts = {**provenance.environment(), **history, "finished": provenance.now()}
     notes = [*map(str, skipped), *notes, *why_whole]
     report = Report(ledger, results, decisions, comparisons, verdict, facts, notes, baselines, skipped)
     report.notes = list(dict.fromkeys([*notes, *_stops(results), *_caveats(report)]))
     return report
+
+
+def _untested(ledger: Ledger, planned: Planned, skipped: Sequence[Skipped]) -> Iterator[Decision]:
+    for suite in ledger.suites.values():
+        for system in (system for system in suite.systems if (suite.name, system) not in planned):
+            yield from untested_gates(suite, system, "the selection covers none of its cases", by_selection=True)
+    for one in skipped:
+        yield from one.decisions()
 
 
 def _comparisons(results: Sequence[Result], baselines: Baselines) -> Iterator[Comparison]:

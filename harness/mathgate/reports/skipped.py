@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from mathgate.files import Json
 from mathgate.kinds.base import AnySuite
 from mathgate.kinds.suite_data import suite_data, suite_from
-from mathgate.reports.gate_syntax import parse_gate
-from mathgate.reports.gates import Decision
+from mathgate.reports.gates import Decision, untested_gates
 from mathgate.reports.stored import StoredReport
 
 _NO_SYSTEM = "no model"
@@ -25,11 +24,8 @@ class Skipped:
         return f"{self.suite.path} is skipped: {self.reason}{'.' if gates and self.reason[-1] != '.' else ''}{gates}"
 
     def decisions(self) -> Iterator[Decision]:
-        suite, detail = self.suite, f"the suite could not run: {self.reason}"
-        for system in suite.systems or [_NO_SYSTEM]:
-            for text in suite.gates_of(system) if self.is_required else ():
-                gate = parse_gate(text, suite.kind.measures(suite.spec))
-                yield Decision(suite.name, system, gate, "undecided", detail, "undecided", requirement=text)
+        for system in (self.suite.systems or [_NO_SYSTEM]) if self.is_required else ():
+            yield from untested_gates(self.suite, system, f"the suite could not run: {self.reason}", by_selection=False)
 
     def data(self) -> Json:
         facts = {"reason": self.reason, "gates": self.suite.gates, "required": self.is_required}

@@ -148,7 +148,7 @@ def detectable_drop(
 
     `clusters` are the problems' gains over the mean of some `runs`, whose totals have this `variance`. Where that is
     not known, the noise is the disagreement that the gains show both ways. The drop comes on top of it, as cases
-    lost at random. Counted in cases: drop = z(alpha) sqrt(noise + seen / runs) + z(power) sqrt(noise + drop) + 1,
+    lost at random. Counted in cases: drop = z(alpha) sqrt(noise + seen / runs) + z(power) sqrt(noise + drop) + step,
     where `seen` is the sum of the squares of the problems' losses, which the test takes for noise too.
     """
     cases, problems = sum(size for _, size in clusters), len(clusters)
@@ -156,10 +156,10 @@ def detectable_drop(
         return None
     noise = _both_ways(clusters) if variance is None else variance * (1 + 1 / runs)
     z_alpha, z_power = NormalDist().inv_cdf(1 - alpha), NormalDist().inv_cdf(_POWER)
-    drop = 1.0
+    drop = step = math.sqrt(cases / problems)  # for the test's coarseness
     for _ in range(100):
         seen = drop + drop**2 * (1 / problems - 1 / cases)
-        drop = z_alpha * math.sqrt(noise + seen / runs) + z_power * math.sqrt(noise + drop) + 1
+        drop = z_alpha * math.sqrt(noise + seen / runs) + z_power * math.sqrt(noise + drop) + step
     return drop / cases if drop <= cases else None
 
 

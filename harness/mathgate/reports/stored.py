@@ -42,6 +42,8 @@ class StoredReport:
             for suite in self.suites:
                 suite.roster = self.data.get("rosters", {}).get(suite.name, [])
             _require_keys(self.data["results"], _RESULT_KEYS)
+            for result in self.data["results"]:
+                _check_result(result, {suite.name: suite for suite in self.suites}[result["suite"]])
             _require_keys(self.data["gates"], _GATE_KEYS)
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             raise MathgateError(
@@ -106,6 +108,12 @@ class StoredReport:
 def _require_keys(entries: list[Json], keys: Iterable[str]) -> None:
     if lacking := [key for entry in entries for key in keys if key not in entry]:
         raise KeyError(lacking[0])
+
+
+def _check_result(result: Json, suite: AnySuite) -> None:
+    _require_keys([result["counts"]], suite.kind.outcomes)
+    if any(len(case) < 3 for case in result["cases"]):
+        raise ValueError(f"a case of {suite.name} lacks its outcome")
 
 
 class RecordFinder:

@@ -43,6 +43,7 @@ def figure_lines(report: Report) -> Iterator[Line]:
     is_brief = len(results) > _FEW
     for result in results:
         yield from _result_lines(report, result, is_brief)
+    yield from _untested_lines(report)
     yield from _comparison_lines(report.comparisons)
     notes = report.notes[:_MOST_NOTES] if is_brief else report.notes
     yield from ((note, "yellow") for note in notes)
@@ -59,6 +60,14 @@ def _result_lines(report: Report, result: Result, is_brief: bool) -> Iterator[Li
     if needs_attention or not is_brief:
         yield _result_line(result), None
         yield from map(_gate_line, decisions)
+
+
+def _untested_lines(report: Report) -> Iterator[Line]:
+    """The gates of what was skipped, or left out by a selection."""
+    for decision in report.decisions:
+        if not any(map(decision.is_about, report.results)):
+            text, colour = _gate_line(decision)
+            yield f"{decision.suite} on {decision.system}: {text.strip()}", colour
 
 
 def _gate_line(decision: Decision) -> Line:

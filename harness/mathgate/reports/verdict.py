@@ -8,7 +8,6 @@ from mathgate.kinds.base import AnySuite
 from mathgate.kinds.measures import COMMON
 from mathgate.reports.gates import Decision
 from mathgate.reports.results import Result
-from mathgate.reports.skipped import Skipped
 
 PASSED, WORSE, UNMEASURED = 0, 1, 10
 _TITLES = {PASSED: "Passed", WORSE: "Worse than required", UNMEASURED: "Could not measure"}
@@ -47,15 +46,16 @@ def unchecked(results: Sequence[Result]) -> list[Result]:
 
 
 def verdict_of(
-    results: Sequence[Result], decisions: Sequence[Decision], stopped: bool, skipped: Sequence[Skipped] = ()
+    results: Sequence[Result], decisions: Sequence[Decision], stopped: bool, unrun: Sequence[str] = ()
 ) -> RunVerdict:
+    """`unrun` names the suites that were skipped or left out."""
     worse = [f"{d.suite} on {d.system} missed the gate {d.gate.text}" for d in decisions if d.status == "missed"]
     worse += [reason for result in results for reason in _failed_cases(result)]
     unmeasured = _unmeasured(results, decisions, stopped)
     if worse or unmeasured:
         code = WORSE if worse else UNMEASURED
         return RunVerdict(code, _TITLES[code], worse + unmeasured)
-    return _qualified(_passed(results, decisions), results, skipped)
+    return _qualified(_passed(results, decisions), results, unrun)
 
 
 def _unmeasured(results: Sequence[Result], decisions: Sequence[Decision], stopped: bool) -> list[str]:
@@ -65,12 +65,12 @@ def _unmeasured(results: Sequence[Result], decisions: Sequence[Decision], stoppe
     return [*ungraded, *_undecided(decisions), *([] if results else ["nothing was graded"])]
 
 
-def _qualified(verdict: RunVerdict, results: Sequence[Result], skipped: Sequence[Skipped]) -> RunVerdict:
+def _qualified(verdict: RunVerdict, results: Sequence[Result], unrun: Sequence[str]) -> RunVerdict:
     """With what a pass does not show."""
     verdict.reasons.extend(f"nothing checks {one.suite.kind.headline} for {one.label}" for one in unchecked(results))
-    if untested := [one.suite.name for one in skipped if one.suite.gates]:
+    if unrun:
         verdict.reasons[0] = verdict.reasons[0].replace("every gate", "every gate that was tested")
-        verdict.reasons.append(f"the gates of {', '.join(untested)} were skipped")
+        verdict.reasons.append(f"{', '.join(unrun)} did not run")
     return verdict
 
 

@@ -160,14 +160,17 @@ def _selected(suite: AnySuite, groups: list[list[Item]], places: dict[str, str])
     chosen = [(item, n < limit and n % shards == shard - 1) for n, group in enumerate(groups) for item in group]
     loaded = Loaded(suite, [item for item, is_chosen in chosen if is_chosen], places=places)
     suite.size = len(chosen) * spec.repeats * len(suite.systems)
-    if not suite.systems:
-        loaded.skipped = suite.kind.how_to_run
-    elif not loaded.items:
-        loaded.skipped = f"none of its items falls in the shard {spec.shard}"
+    loaded.skipped = _why_skipped(loaded)
     if suite.size > MAX_CASES:
         raise MathgateError(f"{suite.path}: makes {suite.size:,} cases; the limit is {MAX_CASES:,}. Lower `repeats`.")
     loaded.cases = _cases(suite, chosen)
     return loaded
+
+
+def _why_skipped(loaded: Loaded) -> str | None:
+    if not loaded.suite.systems:
+        return loaded.suite.kind.how_to_run
+    return None if loaded.items else f"none of its items falls in the shard {loaded.suite.spec.shard}"
 
 
 def _cases(suite: AnySuite, chosen: list[tuple[Item, bool]]) -> list[AnyCase]:
