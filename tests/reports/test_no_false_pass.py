@@ -123,3 +123,10 @@ def test_a_file_that_nearly_is_a_spec_is_named(project):
     project.write("specs/bare.yaml", text.replace("mathgate", "mathgat"))
     refused = project.pytest("specs", *project.replay(1))
     assert (linted.code, refused.code) == (1, 2) and "found the key 'mathgat'. Did you mean" in refused.output
+
+
+def test_the_rows_of_one_id_are_its_samples_in_any_order(project):
+    project.sums(1, "gates: ['accuracy >= 0.9']")
+    project.rows("r.jsonl", [{"id": "q0", "response": response} for response in ("0", "1")])
+    done = project.pytest("specs", "--mg-model", "replay/r.jsonl")
+    assert (done.code, done.counts) == (1, {"correct": 1, "wrong": 1})

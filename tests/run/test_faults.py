@@ -1,12 +1,15 @@
 import asyncio
 import itertools
+import re
 import resource
 import signal
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from aiohttp import web
 
+from mathgate.files import unwritable
 from support.servers import doubles, number_in, refuse
 
 KEY = "sk-test-0123456789abcdef"
@@ -191,3 +194,16 @@ def test_a_redirect_is_not_followed(project, serve):
     server = serve(lambda call: web.Response(status=307, headers={"Location": f"{elsewhere.url}/chat/completions"}))
     project.sums(1)
     assert (project.pytest("specs", *server.options).code, elsewhere.calls) == (10, [])
+
+
+def test_no_reply_or_error_body_is_a_command_in_the_ci_log(project, serve):
+    text = "\n::error::a ##[error]b ##vso[task.complete]c"
+    project.sums(2)
+    server = serve(lambda call: refuse(400, text) if number_in(call) else f"{text} \\boxed{{9}}")
+    output = project.pytest("specs", *server.options).output
+    assert output.count("task.complete") >= 2 and not re.search(r"(?m)##\w*\[|^\s*::", output)
+
+
+def test_a_refused_write_is_not_blamed_on_the_disk():
+    advice = str(unwritable(Path("reports"), PermissionError(13, "Permission denied")))
+    assert "Get permission" in advice and "disk space" not in advice

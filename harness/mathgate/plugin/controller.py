@@ -2,6 +2,7 @@
 
 import json
 import signal
+import sys
 import threading
 from collections import Counter
 from collections.abc import Generator
@@ -56,7 +57,8 @@ class Controller:
         try:
             self._prepare(plan)
         except UnrelatedBaseline as error:
-            pytest.exit(printable(str(error)), returncode=pytest.ExitCode.INTERRUPTED)
+            print(f"ERROR: {printable(str(error))}", file=sys.stderr)  # as pytest shows a UsageError, whose code is 4
+            pytest.exit("the baseline was refused", returncode=pytest.ExitCode.INTERRUPTED)
         except MathgateError as error:
             raise pytest.UsageError(printable(str(error))) from None
         if self._run:

@@ -23,9 +23,10 @@ from mathgate.specs.columns import covers
 from mathgate.specs.document import Document, benchmark_document, read_document, stem
 from mathgate.specs.rows import column_name, rows_as_found
 from mathgate.specs.schema import Item, Spec
-from mathgate.specs.settings import split_name
+from mathgate.specs.settings import MAX_REPEATS, split_name
 from mathgate.specs.sources import DataAbsent, Sources
 from mathgate.specs.validation import Locator, located, refusal, validate
+from mathgate.systems.replay import samples_in
 
 MAX_CASES = 5_000_000
 
@@ -78,6 +79,7 @@ def _suite_of(path: Path, document: Document, options: Layer, project: Layer) ->
     spec, untrusted = layered(written, path.parent, options, project, locate)
     with located(_origin("model", options, own, locate)):
         systems = kind.systems(spec)
+    spec = _with_recorded_repeats(spec, systems)
     suite = Suite(
         spec.suite or spec.benchmark or stem(path).strip(". ") or "suite", str(path), kind, spec, systems, untrusted
     )
@@ -88,6 +90,18 @@ def _suite_of(path: Path, document: Document, options: Layer, project: Layer) ->
     kind.check(suite, str(path))
     _check_gates(suite, locate)
     return suite
+
+
+def _with_recorded_repeats(spec: Spec, systems: Sequence[str]) -> Spec:
+    """Where `repeats` is not set, files of replies that hold several samples of every item set it."""
+    if "repeats" in spec.model_fields_set or not all(system.startswith("replay/") for system in systems):
+        return spec
+    try:
+        counts = {samples_in(Path(system.removeprefix("replay/"))) for system in systems}
+    except MathgateError:
+        return spec  # the run says what is wrong with the file
+    samples = counts.pop() if len(counts) == 1 else None
+    return spec.model_copy(update={"repeats": samples}) if samples and 1 < samples <= MAX_REPEATS else spec
 
 
 def _other_names(path: Path, spec: Spec) -> Iterator[str]:

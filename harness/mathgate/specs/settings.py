@@ -24,6 +24,7 @@ from mathgate.files import read_text
 from mathgate.specs.tools import Tools
 from mathgate.specs.validation import Strict, at, validate
 
+MAX_REPEATS = 10_000
 LOOPBACK_HOSTS = frozenset(("localhost", "127.0.0.1", "::1"))
 # What mathgate fills in itself, or could not read the reply to.
 _OWN_FIELDS = ("model", "messages", "prompt", "stream", "n", "echo")
@@ -161,7 +162,7 @@ class Settings(ModelSettings):
     header: Annotated[list[Header], Listed] = []
     public_bench: Annotated[list[PublicScore], Listed] = []
 
-    repeats: Annotated[int, Field(ge=1, le=10_000)] = 1
+    repeats: Annotated[int, Field(ge=1, le=MAX_REPEATS)] = 1
     variants: Annotated[int, Field(ge=0, le=10_000)] = 3
     limit: PositiveInt | None = None
     shard: Shard | None = None

@@ -1,6 +1,6 @@
 """Replies read from a file: rows with `id` and `response`, such as the records of an earlier run."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from mathgate.errors import MathgateError, clip
@@ -59,3 +59,14 @@ class Replay(Provider):
         if len(rows) > room and any(row != rows[0] for row in rows):
             raise CallFailed(f"{self.target.name} has {len(rows)} rows with the id {item_id!r}. {advice}")
         return rows[place]
+
+
+def samples_in(path: Path) -> int | None:
+    """How many rows each id has, if all have as many and the rows do not number themselves."""
+    counts: Counter[tuple[str, str]] = Counter()
+    for cells in map(named_cells, read_rows(path, lambda names: {"id", "response"} <= names)):
+        if "sample" in cells:
+            return None
+        counts[str(cells.get("suite")), str(cells.get("id")).strip()] += 1
+    sizes = set(counts.values())
+    return sizes.pop() if len(sizes) == 1 else None
