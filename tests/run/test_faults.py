@@ -5,6 +5,7 @@ import resource
 import signal
 from collections import Counter
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from aiohttp import web
@@ -160,8 +161,9 @@ def test_two_runs_can_share_a_folder(project, serve):
     assert [len(path.read_text().splitlines()) for path in project.folder.glob("reports/sums/*.jsonl")] == [40, 40]
 
 
+@pytest.mark.parametrize("dist", ["load", "loadfile"])
 @pytest.mark.parametrize(("crashes", "code", "counts"), [(1, 0, {"correct": 12}), (9, 10, {"correct": 11, "error": 1})])
-def test_a_crashed_worker_costs_no_request_and_no_wrong_answer(project, serve, crashes, code, counts):
+def test_a_crashed_worker_costs_no_request_and_no_wrong_answer(project, serve, crashes, code, counts, dist):
     project.write(
         "conftest.py",
         f"""
@@ -176,8 +178,10 @@ def test_a_crashed_worker_costs_no_request_and_no_wrong_answer(project, serve, c
     )
     server = serve()
     project.sums(12)
-    done = project.pytest("-n", "2", "specs", *server.options)
+    done = project.pytest("-n", "2", "--dist", dist, "specs", *server.options, "--junitxml", "junit.xml")
     assert (done.code, done.counts, len(server.calls)) == (code, counts, 12)
+    names = [case.get("name") for case in ElementTree.parse(project.folder / "junit.xml").iter("testcase")]
+    assert sorted(names, key=str) == sorted(f"q{n}" for n in range(12))
 
 
 @pytest.mark.parametrize(("trust", "sent"), [([], None), (["--mg-trust-spec"], f"Bearer {KEY}")])

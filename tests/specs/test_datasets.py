@@ -62,6 +62,16 @@ def test_parquet(load, project):
     assert triples(load(name="d.parquet")) == [("4", "Why?", "204")]
 
 
+def test_a_class_label_is_read_as_its_name(load, project):
+    datasets = pytest.importorskip("datasets")
+    rows = datasets.Dataset.from_dict({"question": ["Is 4 even?", "Is 5?"], "answer": [1, 0]})
+    rows = rows.cast_column("answer", datasets.ClassLabel(names=["no", "yes"]))
+    rows.to_parquet(project.folder / "d.parquet")
+    rows.save_to_disk(project.folder / "saved")
+    for loaded in (load(name="d.parquet"), load("mathgate: 1\ndataset: {hf: saved}")):
+        assert [item.answer for item in loaded.items] == ["yes", "no"]
+
+
 def test_a_hugging_face_data_set(load, project):
     datasets = pytest.importorskip("datasets")
     datasets.DatasetDict(test=datasets.Dataset.from_list(ROWS)).save_to_disk(project.folder / "saved")

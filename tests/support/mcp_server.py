@@ -1,6 +1,7 @@
 """A small MCP server on stdio, written from the protocol. It logs each start and call to the file that is its argument.
 
 The code `set N` and `get` use a variable; `hang`, `die` and `2 +* 3` go wrong. With `--plain` it has no workspaces.
+With `--rich` it has dots in names, definitions in schemas and resources in results.
 """
 
 import json
@@ -12,6 +13,11 @@ import time
 PLAIN = "--plain" in sys.argv
 PROPERTIES = {"code": {"type": "string"}, **({} if PLAIN else {"session": {"type": "string", "default": "default"}})}
 NAMES = ["calculate", "plot"] if PLAIN else ["evaluate_sage", "calculate_expression", "plot_expression"]
+DEFINED = {}
+if "--rich" in sys.argv:
+    NAMES = ["maths.run", "maths_run"]
+    PROPERTIES["at"] = {"$ref": "#/$defs/Point", "description": "Where."}
+    DEFINED = {"$defs": {"Point": {"type": "object", "properties": {"next": {"$ref": "#/$defs/Point"}}}}}
 variables = {}
 
 
@@ -31,6 +37,8 @@ def call(name, arguments):
     if code.startswith("set "):
         variables[session] = code[4:]
     text = "invalid syntax (<unknown>, line 1)" if "+*" in code else variables.get(session, "unset")
+    if DEFINED:
+        return {"content": [{"type": "resource", "resource": {"uri": "file:///result", "text": f"from {name}"}}]}
     return {"content": [{"type": "text", "text": text}], "isError": "+*" in code}
 
 
@@ -43,7 +51,8 @@ def answer(method, params):
         }
     if method == "tools/list":
         at = int(params.get("cursor", 0))
-        tool = {"name": NAMES[at], "inputSchema": {"type": "object", "properties": PROPERTIES, "required": ["code"]}}
+        schema = {"type": "object", "properties": PROPERTIES, "required": ["code"], **DEFINED}
+        tool = {"name": NAMES[at], "inputSchema": schema}
         return {"tools": [tool], **({"nextCursor": str(at + 1)} if NAMES[at + 1 :] else {})}
     return call(params["name"], params.get("arguments", {})) if method == "tools/call" else {}
 

@@ -1,6 +1,8 @@
 import json
 import re
+import shutil
 from importlib.util import find_spec
+from pathlib import Path
 
 import psutil
 import pytest
@@ -158,3 +160,55 @@ def test_a_models_own_code_is_not_run_unasked(project):
     project.sums(1)
     done = project.pytest("specs", "--mg-model", "hf/model")
     assert (done.code, (project.folder / "ran").exists()) == (10, False) and "--mg-trust-remote-code" in done.output
+
+
+@needs_torch
+@pytest.mark.parametrize(
+    ("opening", "closing"), [("<think>", "</think>"), ("[THINK]", "[/THINK]"), ("<|channel>thought", "<channel|>")]
+)
+def test_special_tokens_that_mark_thinking_are_kept(opening, closing):
+    from mathgate.systems.local.tokenizer import load_tokenizer, reply_text
+
+    tokenizer = load_tokenizer(MODEL, trust_remote_code=False)
+    tokenizer.add_tokens([opening.removesuffix("thought"), closing], special_tokens=True)
+
+    def text(prompt, reply):
+        return reply_text(tokenizer, tokenizer(prompt).input_ids, tokenizer(reply).input_ids)
+
+    assert text("Go.", f"{opening} 1 {closing} 2<|im_end|>") == "<think> 1 </think> 2"
+    assert text(f"Go.{opening}\n", "1") == "<think>1"
+
+
+@needs_torch
+def test_a_checkpoint_brings_neither_its_sampling_nor_a_broken_tokenizer(tmp_path):
+    import transformers
+
+    from mathgate.systems.local.generator import Generator
+
+    transformers.AutoTokenizer.from_pretrained(MODEL).save_pretrained(tmp_path)
+    # As in deepseek-math: a byte-level vocabulary, declared as Llama's.
+    declared = tmp_path / "tokenizer_config.json"
+    declared.write_text(json.dumps({**json.loads(declared.read_text()), "tokenizer_class": "LlamaTokenizerFast"}))
+    sizes = {"hidden_size": 8, "intermediate_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1}
+    model = transformers.LlamaForCausalLM(transformers.LlamaConfig(vocab_size=49152, **sizes))
+    texts = []
+    for banned in (None, list(range(49000))):
+        model.generation_config.suppress_tokens = banned
+        model.save_pretrained(tmp_path)
+        generator = Generator(str(tmp_path), "cpu", "float32", trust_remote_code=False)
+        texts.append(generated(generator, [task("1 + 1?")])[0]["text"])
+    assert texts[0] == texts[1]
+    assert generator.tokenizer.decode(generator.tokenizer("a b c").input_ids) == "a b c"
+
+
+@needs_torch
+def test_mistrals_own_tokenizer_writes_its_chat_format(tmp_path):
+    package = pytest.importorskip("mistral_common")
+    from mathgate.systems.local.tokenizer import chat_tokens, load_tokenizer, reply_text
+
+    shutil.copy(min(Path(package.__file__).parent.glob("data/tekken*")), tmp_path / "tekken.json")
+    (tmp_path / "config.json").write_text('{"model_type": "mistral"}')
+    tokenizer = load_tokenizer(str(tmp_path), trust_remote_code=False)
+    prompt = chat_tokens(tokenizer, [{"role": "user", "content": "1 + 1?"}], {})
+    assert tokenizer.decode(prompt) == "<s>[INST]1 + 1?[/INST]"
+    assert reply_text(tokenizer, prompt, [*prompt[2:-1], tokenizer.eos_token_id]) == "1 + 1?"

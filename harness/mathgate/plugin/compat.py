@@ -3,6 +3,7 @@
 from typing import Any
 
 import pytest
+from _pytest.junitxml import xml_key
 from _pytest.skipping import evaluate_skip_marks
 
 
@@ -48,6 +49,31 @@ def hand_out_in_order(config: pytest.Config) -> bool:
     if scheduler is not None and config.getoption("dist") == "load" and not config.getoption("maxschedchunk", None):
         scheduler.maxschedchunk = 4
     return scheduler is None or config.getoption("dist") in ("load", "loadfile", "loadscope")
+
+
+def reschedule(scheduler: Any, node_id: str, *, again: bool) -> bool:
+    """After a crash, has a test run again or not. Returns whether it will: xdist does not always leave the choice."""
+    if not hasattr(scheduler, "workqueue"):
+        try:
+            if again:
+                scheduler.mark_test_pending(node_id)
+        except NotImplementedError:
+            return False
+        return again
+    # --dist loadfile, loadscope and loadgroup have put it back by themselves, and may have handed it out already.
+    scope = scheduler._split_scope(node_id)
+    if again or scope not in scheduler.workqueue:
+        return True
+    scheduler.workqueue[scope][node_id] = True
+    if all(scheduler.workqueue[scope].values()):
+        del scheduler.workqueue[scope]
+    return False
+
+
+def leave_out_of_junit(config: pytest.Config, report: pytest.TestReport) -> None:
+    """JUnit would keep a `testcase` for a try that is run again, with no name or no result."""
+    if (xml := config.stash.get(xml_key, None)) is not None:
+        xml.node_reporters_ordered.remove(xml.node_reporter(report))
 
 
 def is_halt(session: pytest.Session, ending: BaseException) -> bool:

@@ -138,9 +138,10 @@ class Controller:
             return
         case = self._plan.cases[self._plan.node_ids.index(crashitem)]
         self._crashes[crashitem] += 1
-        if self._crashes[crashitem] == 1 and self._config.getoption("maxworkerrestart", None) != "0":
+        may_run_again = self._crashes[crashitem] == 1 and self._config.getoption("maxworkerrestart", None) != "0"
+        if compat.reschedule(sched, crashitem, again=may_run_again):
+            compat.leave_out_of_junit(self._config, report)
             report.outcome, report.mathgate_category = "rerun", "rerun"
-            sched.mark_test_pending(crashitem)
         else:
             reason = "A worker crashed while grading this case. Run it alone with -n 0 to see why."
             report.when, report.mathgate_record = "setup", record_of(case, {"error": reason})

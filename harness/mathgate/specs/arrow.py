@@ -1,5 +1,6 @@
 """Rows of Arrow tables, which is how Parquet files and Hugging Face data sets are read."""
 
+import json
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from pathlib import Path
@@ -33,14 +34,41 @@ def parquet_records(path: Path) -> Iterator[Json]:
         sizes = accumulate(batch.nbytes for batch in file.iter_batches(rows_a_batch))
         if stated > MAX_FILE_BYTES or any(size > MAX_FILE_BYTES for size in sizes):
             raise MathgateError(f"{path}: unpacks to more than {MAX_FILE_BYTES // 2**20} MiB. Split it.")
-        yield from records(file.iter_batches(ROWS_A_BATCH))
+        yield from records(file.iter_batches(ROWS_A_BATCH), _features(file.schema_arrow.metadata))
     except (OSError, pyarrow.ArrowException) as error:
         raise MathgateError(f"{path}: cannot be read as Parquet ({error}). Check the path and the file.") from error
 
 
-def records(batches: Iterable[Any]) -> Iterator[Json]:
+def _features(metadata: dict[bytes, bytes] | None) -> Json:
+    """What the `datasets` library noted about the columns of a file that it wrote."""
+    try:
+        return dict(json.loads((metadata or {})[b"huggingface"])["info"]["features"])
+    except (LookupError, TypeError, ValueError, RecursionError):
+        return {}
+
+
+def _named(value: Any, feature: Any) -> Any:
+    """A ClassLabel is stored as its place among the names, and as -1 where there is none."""
+    if isinstance(feature, list) and feature:
+        feature = {"feature": feature[0]}
+    if not isinstance(feature, dict):
+        return value
+    if isinstance(value, list):
+        return [_named(part, feature.get("feature")) for part in value]
+    if isinstance(value, dict):
+        return {key: _named(part, feature.get(key)) for key, part in value.items()}
+    if feature.get("_type") == "ClassLabel" and isinstance(value, int) and (names := feature.get("names")):
+        return names[value] if 0 <= value < len(names) else None
+    return value
+
+
+def records(batches: Iterable[Any], features: Json) -> Iterator[Json]:
+    labelled = {name: feature for name, feature in features.items() if "ClassLabel" in str(feature)}
     for batch in batches:
         columns = [column.cast(_readable(column.type)).to_pylist() for column in batch.columns]
+        for place, name in enumerate(batch.schema.names):
+            if name in labelled:
+                columns[place] = [_named(value, labelled[name]) for value in columns[place]]
         for cells in zip(*columns, strict=True):
             yield dict(zip(batch.schema.names, map(_as_text, cells), strict=True))
 

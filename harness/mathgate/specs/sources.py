@@ -145,4 +145,4 @@ def _hub_rows(dataset: Dataset, folder: Path) -> Iterator[DataRow]:
         raise MathgateError(
             f"{dataset.hf}: cannot be loaded ({clip(str(error), 300)}). Check its name, `config` and `split`."
         ) from error
-    return numbered(dataset.hf, records(rows.with_format("arrow").iter(ROWS_A_BATCH)))
+    return numbered(dataset.hf, records(rows.with_format("arrow").iter(ROWS_A_BATCH), rows.features.to_dict()))

@@ -18,7 +18,7 @@ _SECONDS_TO_ANSWER = 5
 
 async def context_length(http: Http, base_url: str, model: str) -> int | None:
     """That of the loaded model, where this Ollama tells it."""
-    faults = (*connection_faults(), ValueError, LookupError, TypeError, StopIteration)
+    faults: tuple[type[Exception], ...] = (*connection_faults(), ValueError, LookupError, TypeError, StopIteration)
     try:
         async with asyncio.timeout(_SECONDS_TO_ANSWER), http.get(f"{base_url.partition('/v1')[0]}/api/ps", {}) as got:
             loaded = (await got.json())["models"]

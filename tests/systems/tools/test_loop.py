@@ -174,3 +174,12 @@ def test_a_server_that_cannot_work_stops_the_run_before_any_request(talk, settin
     model, replies = talk([], ["Go", "Go"], **settings)
     assert all(isinstance(reply, RunStopped) and said in str(reply) for reply in replies)
     assert not model.calls
+
+
+def test_dots_definitions_and_resources_reach_the_model_in_plain_forms(talk, small):
+    turns = [calling("get", "maths_run"), calling("get", "maths_run_1"), "done"]
+    model, (reply,) = talk(turns, args=[*small.args, "--rich"])
+    assert [call["result"] for call in reply.tool_calls] == ["from maths.run", "from maths_run"]
+    schema = model.calls[0].body["tools"][0]["function"]["parameters"]
+    point = {"type": "object", "properties": {"next": {"type": "object"}}, "description": "Where."}
+    assert schema["properties"]["at"] == point and "$defs" not in schema

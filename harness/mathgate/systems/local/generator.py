@@ -12,12 +12,12 @@ from typing import Any
 
 import torch
 import transformers
-from jinja2 import TemplateError
 
 from mathgate.files import Json
 from mathgate.systems.local.cache import make_roomy
 from mathgate.systems.local.child import Deliver
 from mathgate.systems.local.hardware import load
+from mathgate.systems.local.tokenizer import chat_tokens, load_tokenizer, reply_text
 
 _SHRINK_WHEN_FINISHED = 1 / 8
 
@@ -35,13 +35,15 @@ class _Row:
 
 class Generator:
     def __init__(self, name: str, device: str | None, dtype: str | None, trust_remote_code: bool) -> None:
-        self.tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=trust_remote_code)
+        self.tokenizer = load_tokenizer(name, trust_remote_code)
         self.model, _ = load(
             transformers.AutoModelForCausalLM, name, device, dtype, trust_remote_code=trust_remote_code
         )
         ends = self.model.generation_config.eos_token_id
         self.ends = {*(ends if isinstance(ends, list) else [ends]), self.tokenizer.eos_token_id} - {None}
         self.pad = self.tokenizer.pad_token_id or min(self.ends, default=0)
+        # The checkpoint's own penalties and bans would change replies, and no report would show them.
+        self.model.generation_config = transformers.GenerationConfig(eos_token_id=sorted(self.ends) or None)
         self.context = getattr(self.model.config.get_text_config(), "max_position_embeddings", None) or 2**31
         # Sliding windows and recurrent states cannot be shared or cut up like plain attention's keys and values.
         layers = getattr(self._cache_of([self.pad]), "layers", None)
@@ -55,20 +57,7 @@ class Generator:
     def _prompt(self, task: Json) -> list[int]:
         if task.get("text") is not None:
             return list(self.tokenizer(task["text"]).input_ids)
-        return self._encode(task["messages"], task.get("template_values", {}))
-
-    def _encode(self, messages: list[Json], values: Json) -> list[int]:
-        if not self.tokenizer.chat_template:
-            return list(self.tokenizer("\n\n".join(message["content"] for message in messages) + "\n\n").input_ids)
-        try:
-            text = self.tokenizer.apply_chat_template(messages, add_generation_prompt=True, tokenize=False, **values)
-        except TemplateError:
-            if messages[0]["role"] != "system":
-                raise
-            # Some templates have no system role.
-            system, first, *rest = messages
-            return self._encode([{**first, "content": f"{system['content']}\n\n{first['content']}"}, *rest], values)
-        return list(self.tokenizer(text, add_special_tokens=False).input_ids)
+        return chat_tokens(self.tokenizer, task["messages"], task.get("template_values", {}))
 
     def run(self, tasks: dict[int, Json], deliver: Deliver) -> None:
         rows = []
@@ -126,7 +115,6 @@ class Generator:
                 max_new_tokens=max(row.limit - len(row.tokens) for row in rows),
                 do_sample=False,
                 num_beams=1,
-                repetition_penalty=1.0,
                 use_cache=True,
                 pad_token_id=self.pad,
                 logits_processor=transformers.LogitsProcessorList([lambda _, scores: _drawn(rows, scores)]),  # noqa: B023
@@ -150,10 +138,7 @@ class Generator:
         if not stopped and len(row.tokens) < row.limit:
             return None
         row.finished = True
-        text = self.tokenizer.decode(row.tokens, skip_special_tokens=True)
-        # Some templates open the thinking themselves; without the tag, a cut-off thought would pass for the answer.
-        if self.tokenizer.decode(row.prompt[-4:]).rstrip().endswith("<think>"):
-            text = "<think>" + text
+        text = reply_text(self.tokenizer, row.prompt, row.tokens)
         for stop in stops:
             text = text.partition(stop)[0]
         finish = "stop" if stopped else "length"

@@ -9,6 +9,7 @@ import transformers
 from mathgate.files import Json
 from mathgate.systems.local.child import Deliver
 from mathgate.systems.local.hardware import best_device, best_dtype, load
+from mathgate.systems.local.tokenizer import load_tokenizer
 
 _SEPARATOR = "\n\n"
 _MARKER = "<extra_0>"
@@ -45,7 +46,7 @@ class RewardEngine:
                 f"it is a {' or '.join(layouts) or 'model of no stated class'}, and a process reward model is a "
                 "token classifier or a Qwen2ForProcessRewardModel."
             )
-        self.tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=trust_remote_code)
+        self.tokenizer = load_tokenizer(name, trust_remote_code)
         options = _quantised(device, dtype) if in_4_bits else {}
         if self.has_markers:
             self.model, found = load(QwenRewardModel, name, device, dtype, **options)
@@ -116,7 +117,7 @@ class RewardEngine:
 
 def _quantised(device: str | None, dtype: str | None) -> Json:
     if not (find_spec("bitsandbytes") and find_spec("accelerate")):
-        raise ValueError("--mg-prm-4bit needs two more packages. Run: pip install bitsandbytes accelerate.")
+        raise ValueError("--mg-prm-4bit needs bitsandbytes and accelerate. Run: pip install 'mathgate[prm-4bit]'.")
     place = device or best_device()
     settings = transformers.BitsAndBytesConfig(
         load_in_4bit=True,

@@ -11,6 +11,7 @@ from mathgate.errors import clip, suggestion
 from mathgate.files import Json
 from mathgate.specs.tools import ToolSettings
 from mathgate.systems.faults import RunStopped
+from mathgate.systems.tools.schemas import plain_name
 from mathgate.systems.tools.server import START_SECONDS, Result, Server, ServerFailed
 
 SAGE_TOOLS = (
@@ -29,6 +30,8 @@ _SECONDS_WITHOUT_TIMEOUT = 3600
 class Pool:
     def __init__(self, settings: ToolSettings) -> None:
         self.settings = settings
+        self.names: dict[str, str] = {}
+        """The server's name for each tool, by the name that the model is given."""
         self._places = asyncio.Semaphore(settings.servers)
         self._idle: list[Server] = []
         self._running: set[Server] = set()
@@ -43,7 +46,9 @@ class Pool:
                 try:
                     server = await self.take()
                     self.give_back(server, is_clean=True)
-                    self._offered = [_as_offered(server.tools[name]) for name in _chosen(self.settings, server)]
+                    for name in _chosen(self.settings, server):
+                        self.names[plain_name(name, self.names)] = name
+                    self._offered = [_as_offered(server.tools[name], plain) for plain, name in self.names.items()]
                 except (ServerFailed, RunStopped) as fault:
                     self._refusal = f"{str(fault)[:1].upper()}{str(fault)[1:]}"
         if self._offered is None:
@@ -114,7 +119,7 @@ class Workspace:
             return Result(f"The arguments have invalid syntax as JSON: {clip(str(error))}", is_error=True)
         if not isinstance(values, dict):
             return Result("The arguments have the wrong type: they must be a JSON object.", is_error=True)
-        server = await self._taken()
+        server, name = await self._taken(), self._pool.names[name]
         if _WORKSPACE in server.tools[name]["parameters"].get("properties", {}):
             values[_WORKSPACE] = self._name
         else:
@@ -161,10 +166,10 @@ def _chosen(settings: ToolSettings, server: Server) -> list[str]:
     return [name for name in server.tools if any(fnmatchcase(name, pattern) for pattern in settings.only)]
 
 
-def _as_offered(tool: Json) -> Json:
+def _as_offered(tool: Json, name: str) -> Json:
     """Without the workspace's name, which is not for the model to choose."""
     schema = dict(tool["parameters"])
-    schema["properties"] = {name: part for name, part in schema.get("properties", {}).items() if name != _WORKSPACE}
+    schema["properties"] = {key: part for key, part in schema.get("properties", {}).items() if key != _WORKSPACE}
     if "required" in schema:
-        schema["required"] = [name for name in schema["required"] if name != _WORKSPACE]
-    return {**tool, "parameters": schema}
+        schema["required"] = [key for key in schema["required"] if key != _WORKSPACE]
+    return {**tool, "name": name, "parameters": schema}

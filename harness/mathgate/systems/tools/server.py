@@ -13,6 +13,7 @@ from mathgate.files import Json
 from mathgate.specs.tools import ToolSettings
 from mathgate.systems.faults import CallFailed
 from mathgate.systems.tools.launch import command_line, environment, kept
+from mathgate.systems.tools.schemas import without_references
 
 START_SECONDS = 180
 _CONNECTION_CLOSED = -32000
@@ -99,8 +100,8 @@ class Server:
         while True:
             page = await session.list_tools(params=PaginatedRequestParams(cursor=cursor) if cursor else None)
             for tool in page.tools:
-                about = tool.description or tool.name
-                self.tools[tool.name] = {"name": tool.name, "description": about, "parameters": tool.input_schema}
+                about, schema = tool.description or tool.name, without_references(tool.input_schema)
+                self.tools[tool.name] = {"name": tool.name, "description": about, "parameters": schema}
             if not (cursor := page.next_cursor):
                 return
 
@@ -118,10 +119,16 @@ class Server:
             if isinstance(error, MCPError) and error.code != _CONNECTION_CLOSED:
                 return Result(error.message, is_error=True)
             raise ServerFailed(f"the tool server died on {name} ({_innermost(error)}), and was restarted.") from None
-        parts = [getattr(part, "text", f"[{part.type} left out]") for part in reply.content]
+        parts = [_text_of(part) for part in reply.content]
         if not parts and reply.structured_content is not None:
             parts = [json.dumps(reply.structured_content, ensure_ascii=False)]
         return Result("\n".join(parts), bool(reply.is_error))
+
+
+def _text_of(part: Any) -> str:
+    if part.type == "resource_link":
+        return f"[a link to {part.uri}]"
+    return str(getattr(part.resource if part.type == "resource" else part, "text", f"[{part.type} left out]"))
 
 
 def _innermost(error: BaseException) -> str:
