@@ -112,7 +112,8 @@ def test_a_short_decimal_alone_cannot_confirm_twenty_digits():
 
 def test_the_elliptic_convention_applies_to_integral_and_answer():
     integral, options = r"\int_0^1K(m)\,dm", Options(elliptic="parameter")
-    assert check_reference(integral, "2").status == "disagrees"
+    assert check_reference(integral, "2", Options(elliptic="modulus")).status == "disagrees"
+    assert check_reference(integral, "2").reason.endswith("an elliptic integral of the parameter.")
     assert marks("2E(1)", check_reference(integral, "2", options), options) == ("equal", "equal")
 
 
@@ -149,3 +150,22 @@ def test_a_hedge_earns_nothing(reply):
 )
 def test_any_mark_serves_for_an_integral(reply):
     assert marks(extract_answer(reply), closed_reference(ANSWER)) == ("equal", "equal")
+
+
+def test_a_reference_is_compared_under_each_usual_reading():
+    hermite = check_reference(r"\int_0^1H_2(x)\,dx", "-2/3")
+    assert hermite.status == "agrees" and "Hermite" in hermite.reason
+    assert check_reference(r"\int_0^1H_2(x)\,dx", "2/3").status == "disagrees"
+    assert check_reference(r"\int_0^1H_2(x)\,dx", "-2/3", Options(notation=(("H", "struve"),))).status == "disagrees"
+    assert "parameter" in check_reference(r"\int_0^1K(m)\,dm", "2").reason
+
+
+def test_without_a_reference_only_the_question_settles_a_letter():
+    assert check_reference(r"\int_0^1H_2(x)\,dx", None).value is None
+    settled = check_reference(r"\int_0^1H_2(x)\,dx", None, Options(question="H is the Hermite polynomial."))
+    assert marks("-2/3", settled) == ("equal", "equal")
+
+
+def test_an_answer_shares_the_reading_that_confirmed_the_reference():
+    reference = check_reference(r"\int_0^{\pi/2}\frac{dx}{\sqrt{1-\sin^2x/4}}", "K(1/2)")
+    assert [marks(answer, reference)[0] for answer in ("K(0.5)", "K(1/4)")] == ["equal", "different"]

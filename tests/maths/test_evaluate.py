@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from mathgate import evaluate
 from mathgate.errors import MathgateError
+from support.known_integrals import known_integral, wrong_digits
 
 HERE = Path(__file__).parent
 
@@ -55,6 +56,32 @@ SHIPPED = yaml.safe_load((HERE.parents[1] / "specs" / "integrals.yaml").read_tex
 @pytest.mark.parametrize("item", SHIPPED, ids=lambda item: item["id"])
 def test_shipped_integrals_are_confirmed_by_quadrature(item):
     assert_vouched(evaluate(item["integral"], 21), evaluate(item["answer"], 40).value, 21)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_generated_integrals_get_no_wrong_digit(seed):
+    _, formula, value = known_integral(seed)
+    result = evaluate(formula, 21)
+    assert result.status == "ok" and not wrong_digits(result, value), formula
+
+
+def test_peaks_that_recur_and_narrow_get_no_wrong_digit():
+    result = evaluate(r"\int_0^\infty e^{-(x+2\tan x)^2}\,dx", budget=1_000_000)
+    assert not wrong_digits(result, r"\sqrt\pi/2")
+
+
+@pytest.mark.parametrize(
+    ("formula", "word"),
+    [
+        (r"\sqrt2", "proved"),
+        (r"\int_0^1\frac{\ln(1+x)}{1+x^2}dx", "proved"),
+        (r"\int_0^1\ln x\,dx", "estimated"),
+        (r"\int_0^1x\,dx+\int_0^\infty e^{-x}dx", "estimated"),
+        (r"\sum_{n\ge1}n^{-2}", "estimated"),
+    ],
+)
+def test_the_reason_says_whether_digits_are_proved(formula, word):
+    assert word in evaluate(formula).reason
 
 
 def test_corpus(corpora):

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from mathgate.cleo.store import now, read_lines, require
 from mathgate.errors import MathgateError
 from mathgate.files import Json
-from mathgate.maths.syntax.posts import Elliptic
+from mathgate.maths.syntax.readings import Elliptic
 from mathgate.specs.validation import at, validate
 
 FORMULAS = ("integral_latex", "cleo_reference_latex", "accepted_reference_latex")

@@ -11,7 +11,7 @@ import mpmath
 from mathgate.cleo.equations import tree_of
 from mathgate.maths.evaluate import DEFAULT_BUDGET, MOST_DIGITS, Evaluation, evaluate
 from mathgate.maths.functions.special import OF_PARAMETER
-from mathgate.maths.syntax.posts import Elliptic
+from mathgate.maths.syntax.readings import Elliptic
 from mathgate.maths.tree import Call, walk
 
 HINT_TOLERANCE = 1e-6

@@ -8,7 +8,7 @@ import click
 
 from mathgate.errors import MathgateError
 from mathgate.maths.evaluate import DEFAULT_BUDGET, evaluate
-from mathgate.maths.syntax.posts import Elliptic
+from mathgate.maths.syntax.readings import Elliptic
 
 _EXIT_CODES = {"ok": 0, "diverges": 1, "unresolved": 10}
 
@@ -31,11 +31,18 @@ def _binding(text: str) -> tuple[str, Fraction]:
     show_default=True,
     help="What the elliptic integrals K, E, F and Pi take.",
 )
+@click.option("--notation", metavar="LETTER=MEANING", multiple=True, help="Say what a letter is, as in H=hermite.")
 @click.option("--let", "bindings", metavar="NAME=VALUE", multiple=True, help="Give a letter a rational value.")
 @click.option("--effort", type=click.FloatRange(min=0, min_open=True), default=1, help="Multiply the work allowed.")
 @click.option("--json", "as_json", is_flag=True, help="Print status, value, digits and reason as JSON.")
 def command(
-    latex: str, digits: int, elliptic: Elliptic, bindings: tuple[str, ...], effort: float, as_json: bool
+    latex: str,
+    digits: int,
+    elliptic: Elliptic,
+    notation: tuple[str, ...],
+    bindings: tuple[str, ...],
+    effort: float,
+    as_json: bool,
 ) -> None:
     """Evaluate a closed form, integral or series.
 
@@ -43,7 +50,10 @@ def command(
     """
     text = sys.stdin.read() if latex == "-" else latex
     values = dict(map(_binding, bindings))
-    result = evaluate(text, digits, elliptic=elliptic, bindings=values, budget=effort * DEFAULT_BUDGET)
+    meanings = dict(one.partition("=")[::2] for one in notation)
+    result = evaluate(
+        text, digits, elliptic=elliptic, notation=meanings, bindings=values, budget=effort * DEFAULT_BUDGET
+    )
     value = str(result) if result.status == "ok" else None
     if as_json:
         click.echo(

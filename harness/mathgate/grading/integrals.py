@@ -1,6 +1,8 @@
 """Checks the reference answer of an integral, and scores an answer against it in both modes."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Literal
@@ -16,7 +18,8 @@ from mathgate.grading.text.words import has_prose
 from mathgate.grading.verdict import BEST_FIRST, Status
 from mathgate.maths.evaluate import DEFAULT_BUDGET, Evaluation, check_options, evaluate, evaluate_tree
 from mathgate.maths.precision import Unevaluable
-from mathgate.maths.syntax.posts import Elliptic, read_sides
+from mathgate.maths.syntax.posts import read_sides
+from mathgate.maths.syntax.readings import USUAL, Elliptic, readings
 from mathgate.maths.tree import INFINITY, Node, Number, unsigned, walk
 from mathgate.maths.values.balls import is_calculus, rational
 
@@ -43,16 +46,30 @@ _MP.dps = _MOST_DIGITS + 20
 
 @dataclass(frozen=True)
 class Options:
-    """`digits` is the precision sought; `tolerance` is that of the cleo mode."""
+    """`digits` is the precision sought; `tolerance` is that of the cleo mode.
+
+    A letter with several meanings that neither `elliptic`, `notation` nor the `question` settles is tried under each.
+    """
 
     digits: int = 30
     tolerance: float = 1e-6
-    elliptic: Elliptic = "modulus"
+    elliptic: Elliptic | None = None
+    notation: tuple[tuple[str, str], ...] = ()
+    question: str = ""
 
     def __post_init__(self) -> None:
-        check_options(self.digits, self.elliptic)
+        check_options(self.digits, self.elliptic or "modulus", dict(self.notation))
         if not 0 <= self.tolerance < float("inf"):
             raise MathgateError(f"tolerance is {self.tolerance!r}. Give a number that is not negative, such as 1e-6.")
+
+    @property
+    def meanings(self) -> dict[str, str]:
+        return dict(self.notation) | ({"K": self.elliptic} if self.elliptic else {})
+
+    def readings(self, *trees: Node) -> list[tuple["Options", str]]:
+        """These options with each usual meaning of the trees' letters, and how a reason would name that meaning."""
+        found = readings(trees, self.meanings, self.question)
+        return [(replace(self, notation=(*self.notation, *one.notation.items())), one.described) for one in found]
 
     @property
     def working_digits(self) -> int:
@@ -75,6 +92,8 @@ class Reference:
     error: str | None = None
     # The closed form, from which more digits can be had.
     latex: str | None = None
+    # The meanings of letters under which it held, which answers then share.
+    notation: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -122,7 +141,20 @@ def _places(result: Evaluation) -> int:
 
 
 def closed_reference(reference: str | None, options: Options = DEFAULTS) -> Reference:
-    """The reference taken on trust, which costs no quadrature."""
+    """The reference taken on trust, which costs no quadrature. It has no value while its notation is in doubt."""
+    settled, *others = options.readings(*_trees(reference))
+    if others:
+        return Reference("unconfirmed", "The reference's notation is in doubt. Set `notation`.")
+    return replace(_closed_reference(reference, settled[0]), notation=settled[0].notation)
+
+
+def _trees(*formulas: str | None) -> Iterator[Node]:
+    for formula in filter(None, formulas):
+        with suppress(Unevaluable):
+            yield read_sides(formula)[0][0]
+
+
+def _closed_reference(reference: str | None, options: Options) -> Reference:
     if reference is None or not reference.strip():
         return Reference("unconfirmed", "There is no reference answer.")
     reason = "The reference was not compared with the integral."
@@ -130,7 +162,7 @@ def closed_reference(reference: str | None, options: Options = DEFAULTS) -> Refe
         digits = len(decimal["digits"].replace(".", "").lstrip("0"))
         if digits >= _ROUNDED_FROM and len(reference) < _MOST_DIGITS:
             return Reference("unconfirmed", reason, decimal[0], digits, "reference")
-    result = evaluate(reference, options.working_digits, elliptic=options.elliptic)
+    result = evaluate(reference, options.working_digits, notation=options.meanings)
     if result.status != "ok":
         return Reference("unconfirmed", f"The reference could not be evaluated. {result.reason}")
     return Reference("unconfirmed", reason, str(result), _places(result), "reference", latex=reference)
@@ -139,10 +171,24 @@ def closed_reference(reference: str | None, options: Options = DEFAULTS) -> Refe
 @lru_cache(maxsize=1024)
 def check_reference(integral: str | None, reference: str | None, options: Options = DEFAULTS) -> Reference:
     """Compare a reference, in LaTeX or as a decimal, with its integral. Without one, the integral's value stands."""
-    given = closed_reference(reference, options)
+    found = []
+    for settled, described in (tried := options.readings(*_trees(integral, reference))):
+        checked = replace(_checked(integral, reference, settled), notation=settled.notation)
+        found.append(replace(checked, reason=f"{checked.reason[:-1]}, with {described}.") if described else checked)
+        if checked.status == "agrees" and (len(tried) == 1 or checked.error is not None):
+            return found[-1]
+    if len(found) == 1 or all(one.status == "disagrees" for one in found):
+        return found[0]
+    if {letter for one in found for letter, _ in one.notation} <= {*USUAL, *options.meanings} and found[0].value:
+        return found[0]  # nothing speaks against the usual meaning
+    return Reference("unconfirmed", "Its notation is in doubt, and no usual reading was confirmed. Set `notation`.")
+
+
+def _checked(integral: str | None, reference: str | None, options: Options) -> Reference:
+    given = _closed_reference(reference, options)
     if integral is None or not integral.strip():
         return given
-    result = evaluate(integral, options.working_digits, elliptic=options.elliptic)
+    result = evaluate(integral, options.working_digits, notation=options.meanings)
     if result.status == "diverges":
         return Reference("disagrees", f"The integral diverges, so no value is right. {result.reason}")
     if result.status != "ok":
@@ -190,8 +236,20 @@ def score(answer: str | None, reference: Reference, options: Options = DEFAULTS)
         return replace(unread, strict=Mark("different", "The answer holds an integral.")) if handed_back else unread
     # In "integral = closed form = decimal" the closed forms are the answer, and all of them must be right.
     closed = [side for side, approximate in sides if not approximate and _fault(side) is None]
-    scores = [_score(answer, side, reference, options) for side in closed[-4:] or [sides[-1][0]]]
+    options = replace(options, notation=(*options.notation, *reference.notation))
+    scores = [_best_score(answer, side, reference, options) for side in closed[-4:] or [sides[-1][0]]]
     return max(reversed(scores), key=lambda found: BEST_FIRST.index(found.strict.status))
+
+
+def _best_score(answer: str, tree: Node, reference: Reference, options: Options) -> Score:
+    """Under whichever meaning of the answer's own letters suits it best."""
+    scores = []
+    for settled, described in options.readings(tree):
+        found = _score(answer, tree, reference, settled)
+        if described and found.strict.status == "equal":
+            return replace(found, strict=Mark("equal", f"{found.strict.reason[:-1]}, with {described}."))
+        scores.append(found)
+    return min(scores, key=lambda one: (BEST_FIRST.index(one.strict.status), BEST_FIRST.index(one.cleo.status)))
 
 
 def _both(answer: str | None, mark: Mark) -> Score:
@@ -219,7 +277,7 @@ def _score(answer: str, tree: Node, reference: Reference, options: Options) -> S
     if unsigned(tree) == INFINITY:
         return _both(answer, Mark("different", "The answer is infinite, but the integral is not."))
     digits = options.working_digits if fault else _digits_to_compare(tree, options)
-    result = evaluate_tree(tree, digits, elliptic=options.elliptic, budget=DEFAULT_BUDGET / 4)
+    result = evaluate_tree(tree, digits, notation=options.meanings, budget=DEFAULT_BUDGET / 4)
     if result.status != "ok":
         status: Status = "different" if result.status == "diverges" else "unresolved"
         mark = Mark(status, f"The answer has no value. {result.reason}")
@@ -253,12 +311,12 @@ def _sharpened(wanted: _Known, given: _Known, reference: Reference, digits: int,
     """More digits of the reference are worked out only for an answer that has all the first ones right."""
     if reference.latex is None or given.differs_from(wanted):
         return wanted
-    return _sharper(reference.latex, digits, options.elliptic) or wanted
+    return _sharper(reference.latex, digits, tuple(options.meanings.items())) or wanted
 
 
 @lru_cache(maxsize=256)
-def _sharper(latex: str, digits: int, elliptic: Elliptic) -> _Known | None:
-    result = evaluate(latex, digits, elliptic=elliptic, budget=DEFAULT_BUDGET / 10)
+def _sharper(latex: str, digits: int, notation: tuple[tuple[str, str], ...]) -> _Known | None:
+    result = evaluate(latex, digits, notation=dict(notation), budget=DEFAULT_BUDGET / 10)
     return _Known.of(result) if result.status == "ok" and _places(result) >= digits else None
 
 

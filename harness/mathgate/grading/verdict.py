@@ -106,5 +106,5 @@ class Context:
     exact: bool = False
     """No decimal may stand for another value."""
     work: Work = field(default_factory=Work)
-    evaluations: Allowance = field(default_factory=lambda: Allowance(4))
+    evaluations: Allowance = field(default_factory=lambda: Allowance(6))
     sympy_calls: Allowance = field(default_factory=lambda: Allowance(1))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from mathgate.errors import MathgateError
 from mathgate.files import Json
@@ -15,6 +15,7 @@ from mathgate.kinds.base import Case, Suite
 from mathgate.kinds.facts import Reply
 from mathgate.kinds.measures import Breakdowns, Measure, Rate, Row, Rows, all_rows
 from mathgate.kinds.solving import OUTCOME_OF, Referral, SolvingKind, SolvingSpec, unanswered
+from mathgate.maths.syntax.readings import check_notation
 from mathgate.specs.columns import ID_COLUMNS, QUESTION_COLUMNS
 from mathgate.specs.prompt import Prompt
 from mathgate.specs.rows import DataRow
@@ -33,6 +34,17 @@ ANSWER_FORMAT = (
 )
 
 
+def _known_letters(notation: dict[str, str]) -> dict[str, str]:
+    try:
+        check_notation(notation)
+    except MathgateError as error:
+        raise ValueError(str(error)) from None
+    return notation
+
+
+Notation = Annotated[dict[str, str], AfterValidator(_known_letters)]
+
+
 class IntegralItem(Item):
     integral: Maths
     """A definite integral or a series, in LaTeX."""
@@ -44,6 +56,8 @@ class IntegralItem(Item):
     """How this item is asked, where the spec has no `tracks`. Default: by its question, if it has one."""
     elliptic: Literal["modulus", "parameter"] | None = None
     """What the argument of K and E is in this item. Default: the spec's."""
+    notation: Notation = {}
+    """What letters with several meanings are in this item, beside the spec's."""
 
 
 class IntegralSpec(SolvingSpec):
@@ -55,11 +69,14 @@ class IntegralSpec(SolvingSpec):
     """The precision at which references are checked."""
     tolerance: Annotated[float, Field(ge=0)] = 1e-6
     """The absolute or relative error that the cleo mode allows."""
-    elliptic: Literal["modulus", "parameter"] = "modulus"
-    """What the argument of the elliptic integrals K and E is."""
+    elliptic: Literal["modulus", "parameter"] | None = None
+    """What the argument of the elliptic integrals K and E is. Default: whichever confirms the reference."""
+    notation: Notation = {}
+    """What letters with several meanings are, as in `{H: hermite}`."""
 
     def options(self, item: IntegralItem) -> Options:
-        return Options(self.digits, self.tolerance, item.elliptic or self.elliptic)
+        notation = tuple((self.notation | item.notation).items())
+        return Options(self.digits, self.tolerance, item.elliptic or self.elliptic, notation, item.question or "")
 
 
 IntegralCase = Case[IntegralSpec, IntegralItem]

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import mpmath
 from flint import acb, arb, ctx
@@ -16,9 +16,12 @@ from mathgate.maths.calculus.integrals import integrate
 from mathgate.maths.calculus.series import sum_series
 from mathgate.maths.calculus.task import Shared, Task, round_bits
 from mathgate.maths.precision import Ball, Budget, Diverges, OutOfBudget, Unevaluable, bits_for, log2_size, precision
-from mathgate.maths.syntax.posts import Elliptic, read_sides, with_convention
+from mathgate.maths.syntax.posts import read_sides
+from mathgate.maths.syntax.readings import USUAL, Elliptic, Notation, check_notation, doubts, readings
 from mathgate.maths.tree import Integral, Node, Number, Series, children, substitute, walk
 from mathgate.maths.values.balls import compile_ball, is_calculus
+from mathgate.maths.values.derivatives import differentiated
+from mathgate.maths.values.exact import Undecidable
 
 MOST_DIGITS = 10_000
 # A unit is about a fifth of a microsecond, so this is a few seconds.
@@ -60,22 +63,24 @@ def evaluate(
     digits: int = 30,
     *,
     elliptic: Elliptic = "modulus",
+    notation: Notation | None = None,
     bindings: Mapping[str, int | Fraction] | None = None,
     budget: float = DEFAULT_BUDGET,
 ) -> Evaluation:
     """Evaluate a closed form, definite integral, series or product to `digits` significant digits.
 
-    `elliptic` says whether K, E, F and Pi take the "modulus" k or the "parameter" m = k^2. `bindings` gives
-    letters exact values. `budget` bounds the work, which is counted and not timed.
+    `elliptic` says whether K, E, F and Pi take the "modulus" k or the "parameter" m = k^2. `notation` says what
+    a letter with several meanings is, as in {"H": "hermite"}. `bindings` gives letters exact values. `budget` bounds
+    the work, which is counted and not timed.
     """
     if not isinstance(latex, str):
         raise MathgateError(f"evaluate takes LaTeX as a string, but got {type(latex).__name__}. Pass str(value).")
-    check_options(digits, elliptic)
+    check_options(digits, elliptic, notation)
     try:
         tree, _ = read_sides(latex)[0]
     except Unevaluable as error:
         return Evaluation("unresolved", reason=_sentence(error))
-    return evaluate_tree(tree, digits, elliptic=elliptic, bindings=bindings, budget=budget)
+    return evaluate_tree(tree, digits, elliptic=elliptic, notation=notation, bindings=bindings, budget=budget)
 
 
 def evaluate_tree(
@@ -83,30 +88,44 @@ def evaluate_tree(
     digits: int = 30,
     *,
     elliptic: Elliptic = "modulus",
+    notation: Notation | None = None,
     bindings: Mapping[str, int | Fraction] | None = None,
     budget: float = DEFAULT_BUDGET,
 ) -> Evaluation:
     """`evaluate` for a tree that is already parsed."""
-    check_options(digits, elliptic)
+    check_options(digits, elliptic, notation)
     try:
         values = {name: Number(Fraction(value)) for name, value in (bindings or {}).items()}
-        tree = with_convention(substitute(tree, values), elliptic)
-        calculus = [node for node in walk(tree) if is_calculus(node)]
-        if not calculus:
-            return _closed_form(tree, digits, Budget(budget))
-        if _nesting(tree) > _DEEPEST_NESTING:
-            raise Unevaluable(f"it nests more than {_DEEPEST_NESTING} integrals or sums")
-        nested = any(is_calculus(inner) for node in calculus for inner in list(walk(node))[1:])
-        return _by_calculus(tree, digits, nested, budget)
+        tree = substitute(differentiated(tree), values)
+        reading, *others = found = readings((tree,), {**USUAL, "K": elliptic, **(notation or {})})
+        if others:
+            raise Unevaluable(f"its notation is in doubt: {doubts(found)}. Choose with `notation`")
+        result = _evaluated(reading.trees[0], digits, budget)
+        return (
+            replace(result, reason=f"{result.reason[:-1]}, with {reading.described}.") if reading.notation else result
+        )
     except Diverges as error:
         return Evaluation("diverges", reason=_sentence(error))
-    except Unevaluable as error:
+    except (Unevaluable, Undecidable) as error:
         return Evaluation("unresolved", reason=_sentence(error))
     except RecursionError:
         return Evaluation("unresolved", reason="It is nested too deeply.")
 
 
-def check_options(digits: int, elliptic: str) -> None:
+def _evaluated(tree: Node, digits: int, budget: float) -> Evaluation:
+    calculus = [node for node in walk(tree) if is_calculus(node)]
+    if not calculus:
+        return _closed_form(tree, digits, Budget(budget))
+    if _nesting(tree) > _DEEPEST_NESTING:
+        raise Unevaluable(f"it nests more than {_DEEPEST_NESTING} integrals or sums")
+    nested = any(is_calculus(inner) for node in calculus for inner in list(walk(node))[1:])
+    return _by_calculus(tree, digits, nested, budget)
+
+
+def check_options(digits: int, elliptic: str, notation: Notation | None = None) -> None:
+    if not isinstance(notation, Mapping | None):
+        raise MathgateError(f'notation is {notation!r}. Give a mapping, such as {{"H": "hermite"}}.')
+    check_notation(notation or {})
     if isinstance(digits, bool) or not isinstance(digits, int) or not 1 <= digits <= MOST_DIGITS:
         raise MathgateError(f"digits is {digits!r}. Give a whole number from 1 to {MOST_DIGITS}.")
     if elliptic not in ("modulus", "parameter"):
@@ -139,53 +158,65 @@ def _closed_form(tree: Node, digits: int, budget: Budget) -> Evaluation:
         bits = 2 * bits
     if not value.is_finite():
         raise Unevaluable("it is undefined, or too large to evaluate")
-    return _vouch(value, digits, 1, "Evaluated in ball arithmetic, which bounds every rounding error.")
+    return _vouch(value, digits, 1, "The digits are proved, by ball arithmetic.")
+
+
+class _Result(NamedTuple):
+    value: Ball
+    is_proved: bool
 
 
 def _by_calculus(tree: Node, digits: int, nested: bool, budget: float) -> Evaluation:
-    """Ask for fewer digits when the budget runs out. Nested integrals start low, and go up if that was cheap."""
+    """Nested integrals start with fewer digits, and go up if that was cheap."""
     first = min(digits, _USEFUL_DIGITS) if nested else digits
-    aims = [first, *(aim for aim in _FALLBACK_DIGITS if aim < first)]
-    for aim in aims:
-        allowed = Budget(budget * (0.25 if aim == _FALLBACK_DIGITS[-1] < first else 1.5 if nested else 0.7))
-        try:
-            value = _with_cancellation(tree, bits_for(max(aim, _FEWEST_DIGITS + 2)), allowed)
-            break
-        except OutOfBudget:
-            if aim == aims[-1]:
-                raise
-    if nested and aim == first < digits:
+    found, aim, spent = _most_digits(tree, first, budget * (1.5 if nested else 0.7), budget / 4)
+    if aim == first < digits:
         # Each level of nesting takes work in step with the digits, and somewhat more.
-        spent = 1.5 * budget - allowed.left
         affordable = [aim for aim in (digits, _FALLBACK_DIGITS[0]) if spent * (aim / first) ** 3 < budget]
         with suppress(Unevaluable):
             if affordable:
                 better = _with_cancellation(tree, bits_for(min(affordable[0], digits)), Budget(budget))
-                value = better if better.rad() < value.rad() else value
-    if not value.is_finite():
+                found = better if better.value.rad() < found.value.rad() else found
+    if not found.value.is_finite():
         raise Unevaluable("it is undefined, or could not be computed")
-    how = "Computed twice, from different points; the two agree to these digits."
-    result = _vouch(value, digits, _FEWEST_DIGITS, how)
+    if found.is_proved:
+        return _vouch(found.value, digits, 1, "The digits are proved, by rigorous integration in ball arithmetic.")
+    how = "The digits are estimated, from two computations that agree on them."
+    result = _vouch(found.value, digits, _FEWEST_DIGITS, how)
     # The two computations share part of their error, so their difference can fall short of it by a small factor.
     return replace(result, error=mpmath.ldexp(result.error, 3))
 
 
-def _with_cancellation(tree: Node, wanted: int, budget: Budget) -> Ball:
+def _most_digits(tree: Node, digits: int, budget: float, last_budget: float) -> tuple[_Result, int, float]:
+    """Asks for fewer digits when the budget runs out. Gives also the digits aimed at, and the work spent on them."""
+    *aims, last = [digits, *(aim for aim in _FALLBACK_DIGITS if aim < digits)]
+
+    def attempt(aim: int, units: float) -> tuple[_Result, int, float]:
+        allowed = Budget(units)
+        return _with_cancellation(tree, bits_for(max(aim, _FEWEST_DIGITS + 2)), allowed), aim, units - allowed.left
+
+    for aim in aims:
+        with suppress(OutOfBudget):
+            return attempt(aim, budget)
+    return attempt(last, last_budget if aims else budget)
+
+
+def _with_cancellation(tree: Node, wanted: int, budget: Budget) -> _Result:
     """Errors are relative to the size of the parts, so if those cancel it is done again with more bits."""
     bits = wanted + _SPARE_BITS
-    value = _Evaluator(bits, budget).value(tree)
+    found = _Evaluator(bits, budget).result(tree)
     for _ in range(3):
-        if not value.is_finite() or (reached := value.rel_accuracy_bits()) > wanted:
+        if not found.value.is_finite() or (reached := found.value.rel_accuracy_bits()) > wanted:
             break
         bits += wanted - reached + _SPARE_BITS if reached > 4 else bits
         try:
-            again = _Evaluator(bits, budget).value(tree)
+            again = _Evaluator(bits, budget).result(tree)
         except Unevaluable:
             break
-        if not again.is_finite() or not again.rad() < value.rad() / 16:
+        if not again.value.is_finite() or not again.value.rad() < found.value.rad() / 16:
             break
-        value = again
-    return value
+        found = again
+    return found
 
 
 class _Evaluator:
@@ -193,15 +224,17 @@ class _Evaluator:
         self.task = Task(Shared(budget, self._calculus), bits)
         self.constants: dict[Node, Ball] = {}
 
-    def value(self, tree: Node) -> Ball:
+    def result(self, tree: Node) -> _Result:
         with precision(self.task.working_bits):
-            return self.task.point(tree)()
+            value = self.task.point(tree)()
+        return _Result(value, self.task.shared.is_proved)
 
     def _calculus(self, node: Integral | Series, scope: Mapping[str, Ball]) -> Ball:
         if not scope and node in self.constants:
             return self.constants[node]
         task = replace(self.task, scope=scope, floor=self.task.shared.allowance if scope else 0)
         task.shared.budget.spend(300)
+        task.shared.is_proved &= isinstance(node, Integral)
         with precision(max(ctx.prec, task.working_bits) if scope else task.working_bits):
             value = integrate(task, node) if isinstance(node, Integral) else sum_series(task, node)
         if not scope:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
 from operator import attrgetter
 from typing import Any, ClassVar
 
@@ -15,6 +14,11 @@ class Node:
 
     __slots__ = ()
     __match_args__: ClassVar[tuple[str, ...]]
+    fields: ClassVar[attrgetter[Any]]
+    """Gives a node's one field, or the tuple of its several."""
+
+    def __init_subclass__(cls) -> None:
+        cls.fields = attrgetter(*cls.__annotations__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -214,13 +218,7 @@ def walk(node: Node) -> Iterator[Node]:
             pending.extend(item)
         elif isinstance(item, Node):
             yield item
-            pending.append(_fields(kind)(item))
-
-
-@cache
-def _fields(kind: type[Node]) -> Callable[[Node], Any]:
-    """Gives a node's one field, or the tuple of its several."""
-    return attrgetter(*kind.__match_args__)
+            pending.append(item.fields(item))
 
 
 def children(node: Node) -> list[Node]:
@@ -271,5 +269,5 @@ def symbols(*nodes: Node) -> set[str]:
             names |= symbols(item.body) - {item.variable}
             pending += item.lower, item.upper
         elif kind is not Number and isinstance(item, Node):
-            pending.append(_fields(kind)(item))
+            pending.append(item.fields(item))
     return names

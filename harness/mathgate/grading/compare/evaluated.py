@@ -7,7 +7,6 @@ from typing import Any
 from mathgate.grading.compare.rounding import as_decimal, rounded_match, within_tolerance
 from mathgate.grading.verdict import Context, Finding, different, equal, unresolved
 from mathgate.maths.evaluate import DEFAULT_BUDGET, Evaluation, evaluate_tree
-from mathgate.maths.syntax.posts import Elliptic
 from mathgate.maths.tree import Node, Number, walk
 from mathgate.maths.values.balls import is_calculus
 
@@ -18,13 +17,13 @@ _CLOSED_DIGITS = 100
 _ANSWER_BUDGET = DEFAULT_BUDGET / 12
 
 
-def compare_evaluated(gold: Node, answer: Node, context: Context, elliptic: Elliptic = "modulus") -> Finding:
+def compare_evaluated(gold: Node, answer: Node, context: Context) -> Finding:
     if not context.evaluations.take():
         return unresolved("it needs more integrals and special functions than the limit allows")
-    ours = _evaluated(gold, elliptic, DEFAULT_BUDGET)
+    ours = _evaluated(gold, DEFAULT_BUDGET)
     if ours.status != "ok":
         return unresolved(f"the gold could not be evaluated ({_clause(ours)})")
-    theirs = _evaluated(answer, elliptic, _ANSWER_BUDGET)
+    theirs = _evaluated(answer, _ANSWER_BUDGET)
     if theirs.status == "diverges":
         return different("the answer diverges")
     if theirs.status != "ok":
@@ -34,9 +33,9 @@ def compare_evaluated(gold: Node, answer: Node, context: Context, elliptic: Elli
 
 
 @lru_cache(maxsize=256)
-def _evaluated(node: Node, elliptic: Elliptic, budget: float) -> Evaluation:
+def _evaluated(node: Node, budget: float) -> Evaluation:
     digits = _CALCULUS_DIGITS if any(map(is_calculus, walk(node))) else _CLOSED_DIGITS
-    return evaluate_tree(node, digits, elliptic=elliptic, budget=budget)
+    return evaluate_tree(node, digits, budget=budget)
 
 
 def _clause(result: Evaluation) -> str:

@@ -3,15 +3,15 @@
 from mathgate.grading.question import Question
 from mathgate.grading.text.rules import anywhere
 from mathgate.maths.syntax.special_spellings import CONSTANT_LETTERS
-from mathgate.maths.tree import Node, Symbol, substitute
+from mathgate.maths.tree import Node
 from mathgate.maths.values.identity import variables
 
 _LONGEST = 4000
 _SIGN = anywhere(
     "a sign of calculus, a special function or a named constant",
     r"\\(?:i*nt|intop|sum|prod|[gG]amma|zeta|[pP]si|(?:var)?phi|Phi|beta|eta|chi|Pi|varpi|Omega|operatorname|underset)"
-    r"|[∫∑γζψφϕΓ]|(?<![A-Za-z\\])(?:[GACK](?![A-Za-z_])|(?P<letter>[BCDEFHIJKLPSWY])\}?(?:[_^']|\s*(?:\\left)?\()"
-    r"|Catalan|Li|Cl|Ti|Ei|[SC]h?i|[AB]i)",
+    r"|[∫∑γζψφϕΓ]|(?<![A-Za-z\\])(?:[GACK](?![A-Za-z_])|(?P<letter>[B-FH-NP-UWY])\}?(?:[_^']|\s*(?:\\left)?\()"
+    r"|Catalan|Li|Cl|Ti|Ei|[SCsc]h?i\b|[AB]i|[bk]e[ri]\b)",
     yes="2J_0(3)",
     no="2x + 3y",
 )
@@ -41,8 +41,7 @@ def read_constant(text: str, question: Question) -> Node | None:
     names = variables(exact[-1])
     if not names <= CONSTANT_LETTERS | {"C", "K"} or any(_is_own(name, question) for name in names):
         return None
-    # Tables of integrals write Catalan's constant as C or K.
-    return substitute(exact[-1], dict.fromkeys("CK", Symbol("G")))
+    return exact[-1]
 
 
 def _is_own(letter: str, question: Question) -> bool:

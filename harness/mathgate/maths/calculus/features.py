@@ -25,6 +25,8 @@ from mathgate.maths.tree import (
     walk,
 )
 from mathgate.maths.values.balls import is_innermost, rational, unrolled
+from mathgate.maths.values.derivatives import derivative
+from mathgate.maths.values.exact import Undecidable
 
 
 def number(value: int | Fraction) -> Number:
@@ -45,14 +47,43 @@ _SINGULAR_AT = {
     **dict.fromkeys(("ei", "expint", "ci", "coshint", "gamma_upper", "gamma_lower", "lambertw", "agm"), (0,)),
     **dict.fromkeys(("besselj", "bessely", "besseli", "besselk", "struveh", "struvel"), (0,)),
     **dict.fromkeys(("asin", "acos", "atanh", "acosh", "acoth", "chi", *OF_PARAMETER), (-1, 1)),
+    **dict.fromkeys(("hankel", "ker", "kei", "tricomi", "whittaker_m", "whittaker_w"), (0,)),
+    **dict.fromkeys(("legendre_q", "associated_legendre"), (-1, 1)),
     **dict.fromkeys(("asec", "acsc", "asech", "ellipk_prime", "ellipe_prime"), (-1, 0, 1)),
     **dict.fromkeys(("polylog", "hyper", "zeta", "zeta_derivative"), (1,)),
     **dict.fromkeys(("li", "beta_lower", *OF_PARAMETER.values()), (0, 1)),
 }
 _GAMMAS = ("gamma", "loggamma", "polygamma", "gamma_derivative", "barnes_g")
 _STEPS = ("floor", "ceil", "frac")
-_WAVES = ("sin", "cos", "tan", "cot", "sec", "csc", "sinc", "si", "ci", "besselj", "bessely", "struveh", "clausen")
+_WAVES = (
+    "sin",
+    "cos",
+    "tan",
+    "cot",
+    "sec",
+    "csc",
+    "sinc",
+    "si",
+    "ci",
+    "besselj",
+    "bessely",
+    "struveh",
+    "clausen",
+    "hankel",
+)
+_LEVELLING = ("cosh", "sech", "sinh", "tanh", "erf", "erfc")
 _SAME_ZEROS = ("abs", "sqrt", "root", "sinh", "tanh", "atan", "asinh", "asin", "erf")
+
+
+@dataclass(frozen=True)
+class Peak:
+    """A part of the function that may rise or fall within a short distance."""
+
+    core: Node
+    # There may be a narrow peak where one of these has a maximum; each is like the logarithm of a factor.
+    scores: tuple[Node, ...]
+    # Every such maximum is at a zero of one of these.
+    turnings: tuple[Node, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -61,30 +92,36 @@ class Features:
     singular: tuple[Node, ...]
     # It has a kink or a jump, and is smooth on each side, where one of these is zero.
     kinks: tuple[Node, ...]
-    # It may have a narrow peak where one of these has a maximum; each is the logarithm of a factor.
-    peaks: tuple[Node, ...]
+    peaks: tuple[Peak, ...]
     # It oscillates where one of these grows, once for each 2 pi.
     phases: tuple[Node, ...]
+
+    @property
+    def cores(self) -> tuple[Node, ...]:
+        """All that can call for a cut."""
+        return (*self.singular, *self.kinks, *(peak.core for peak in self.peaks))
 
 
 @lru_cache(maxsize=512)
 def features(body: Node, variable: str) -> Features:
     parts = list(_parts(body, variable))
-    singular = [zero for part in parts for found in _singular(part) for zero in _factors(found)]
-    singular = [zero for zero in singular if not _positive(zero)]
-    kinks = [zero for part in parts for found in _kinks(part) for zero in _factors(found)]
-    peaks = [found for part in parts for found in _peaks(part)]
-    if isinstance(body, Add):
-        peaks += [call("ln", call("abs", term)) for term in body.terms if any(map(_exponent, walk(term)))]
-    phases = [found for part in parts for found in _phases(part, variable)]
     hidden = {node.variable for node in walk(body) if isinstance(node, Integral | Series)} - symbols(body)
 
-    def usable(nodes: list[Node], unique: bool = True) -> tuple[Node, ...]:
-        kept = [node for node in nodes if variable in (names := symbols(node)) and names.isdisjoint(hidden)]
-        kept = [node for node in kept if not any(isinstance(part, Integral | Series) for part in walk(node))]
-        return tuple(dict.fromkeys(kept) if unique else kept)
+    def is_usable(node: Node) -> bool:
+        names = symbols(node)
+        is_plain = not any(isinstance(part, Integral | Series) for part in walk(node))
+        return variable in names and names.isdisjoint(hidden) and is_plain
 
-    return Features(usable(singular), usable(kinks), usable(peaks), usable(phases, unique=False))
+    singular = (zero for part in parts for found in _singular(part) for zero in _factors(found) if not _positive(zero))
+    kinks = (zero for part in parts for found in _kinks(part) for zero in _factors(found))
+    peaks = (peak for part in parts for peak in _peaks(part, variable))
+    phases = (found for part in parts for found in _phases(part, variable))
+    return Features(
+        tuple(dict.fromkeys(filter(is_usable, singular))),
+        tuple(dict.fromkeys(filter(is_usable, kinks))),
+        tuple(peak for peak in dict.fromkeys((*peaks, *_peaks_of_terms(body))) if is_usable(peak.core)),
+        tuple(filter(is_usable, phases)),
+    )
 
 
 def _parts(node: Node, variable: str) -> Iterator[Node]:
@@ -210,13 +247,50 @@ def _exponent(node: Node) -> Node | None:
     return None
 
 
-def _peaks(node: Node) -> list[Node]:
+def _peaks(node: Node, variable: str) -> list[Peak]:
     if (exponent := _exponent(node)) is not None:
-        return [call("re", exponent), Neg(call("re", exponent))]
-    if isinstance(node, Call) and node.name in ("cosh", "sech", "sinh", "tanh", "erf", "erfc"):
-        return [Neg(call("abs", node.args[0]))]
-    factors = _factors(node.denominator) if isinstance(node, Div) else ()
-    return [Neg(call("ln", call("abs", factor))) for factor in factors if isinstance(factor, Add)]
+        size = call("re", exponent)
+        return [Peak(exponent, (size, Neg(size)), _turnings(exponent, variable))]
+    if isinstance(node, Call) and node.name in _LEVELLING:
+        return [_step(node.args[0], variable)]
+    factors = _factors(node.denominator) if isinstance(node, Div) else _negative_powers(node)
+    return [peak for factor in factors if isinstance(factor, Add) for peak in _of_divisor(factor, variable)]
+
+
+def _negative_powers(node: Node) -> Iterator[Node]:
+    if isinstance(node, Pow) and (rational(node.exponent) or 0) < 0:
+        yield from _factors(node.base)
+
+
+def _of_divisor(divisor: Add, variable: str) -> list[Peak]:
+    """It makes a peak where it is small, and a step where an exponential in it overtakes the other terms."""
+    exponents = [exponent for part in walk(divisor) if (exponent := _exponent(part)) is not None]
+    dip = Peak(divisor, (Neg(call("ln", call("abs", divisor))),), _turnings(divisor, variable))
+    return [dip, *(_step(exponent, variable) for exponent in exponents)]
+
+
+def _step(argument: Node, variable: str) -> Peak:
+    """Only where the argument is near zero does its function change."""
+    turnings = (*_may_vanish(argument, variable), *_turnings(argument, variable))
+    return Peak(argument, (Neg(call("abs", argument)),), turnings)
+
+
+def _peaks_of_terms(body: Node) -> list[Peak]:
+    """One term of a sum may hide behind another, and peak where none of its factors does."""
+    terms = body.terms if isinstance(body, Add) else ()
+    return [Peak(term, (call("ln", call("abs", term)),)) for term in terms if any(map(_exponent, walk(term)))]
+
+
+def _turnings(node: Node, variable: str) -> tuple[Node, ...]:
+    try:
+        return _may_vanish(derivative(node, variable), variable)
+    except Undecidable:
+        return (node,)  # with no derivative, its waves still say how finely to sample
+
+
+def _may_vanish(node: Node, variable: str) -> tuple[Node, ...]:
+    factors = (factor for factor in _factors(node) if variable in symbols(factor) and not _positive(factor))
+    return tuple(dict.fromkeys(factor for factor in factors if "i" not in symbols(factor)))
 
 
 def _phases(node: Node, variable: str) -> Iterator[Node]:

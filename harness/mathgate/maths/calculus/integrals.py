@@ -9,13 +9,18 @@ from flint import arb
 from mathgate.maths.calculus.ends import check_end, decays_exponentially
 from mathgate.maths.calculus.features import features
 from mathgate.maths.calculus.oscillation import near_point, oscillating_tail, towards_point, with_steady_phase
+from mathgate.maths.calculus.periods import period
 from mathgate.maths.calculus.points import Cut, cuts, growing_waves
+from mathgate.maths.calculus.rigorous import proved
 from mathgate.maths.calculus.rules import gauss, tanh_sinh, to_infinity
-from mathgate.maths.calculus.spectrum import growth
+from mathgate.maths.calculus.spectrum import frequencies, growth
 from mathgate.maths.calculus.task import Function, Point, Task, fixed, offset, remembered
 from mathgate.maths.precision import Ball, Diverges, Unevaluable, simplest, undefined
-from mathgate.maths.tree import Add, Integral, Mul, Neg, Node, Symbol, minus, substitute
+from mathgate.maths.tree import Add, Div, Integral, Mul, Neg, Node, Symbol, integer, minus, substitute
 from mathgate.maths.values.balls import Computed
+
+_FEW_PERIODS = 3
+_FAST_WAVE = 200
 
 
 def infinite_sign(limit: Node) -> int:
@@ -36,22 +41,45 @@ def integrate(task: Task, node: Integral) -> Ball:
     over = Integrator(node.variable, node.principal_value)
     body, mirrored = node.body, substitute(node.body, {node.variable: Neg(Symbol(node.variable))})
     below, above = infinite_sign(node.lower), infinite_sign(node.upper)
+    if not (below or above):
+        return (
+            arb(0)
+            if node.lower == node.upper
+            else _finite(task, over, body, _limit(task, node.lower), _limit(task, node.upper))
+        )
+    task.shared.is_proved = False
     if below and above:
-        if node.principal_value:
-            return (above - below) // 2 * over.half_line(task, Add((body, mirrored)), fixed(0))
-        return (above - below) // 2 * (over.half_line(task, body, fixed(0)) + over.half_line(task, mirrored, fixed(0)))
-    if below or above:
-        sign, end = above or below, node.lower if above else node.upper
-        value = over.half_line(task, body if sign > 0 else mirrored, _limit(task, end if sign > 0 else Neg(end)))
-        return (above - below) * value
-    lower, upper = _limit(task, node.lower), _limit(task, node.upper)
+        halves = [Add((body, mirrored))] if node.principal_value else [body, mirrored]
+        return (above - below) // 2 * sum(over.half_line(task, half, fixed(0)) for half in halves)
+    sign, end = above or below, node.lower if above else node.upper
+    value = over.half_line(task, body if sign > 0 else mirrored, _limit(task, end if sign > 0 else Neg(end)))
+    return (above - below) * value
+
+
+def _finite(task: Task, over: "Integrator", body: Node, lower: Point, upper: Point) -> Ball:
     if lower() > upper():
-        return -over.finite(task, body, upper, lower)
-    if lower() < upper():
-        return over.finite(task, body, lower, upper)
-    if node.lower == node.upper or (lower() - upper()).is_zero():
+        return -_finite(task, over, body, upper, lower)
+    if (lower() - upper()).is_zero():
         return arb(0)
-    raise Unevaluable("the limits of integration could not be told apart")
+    if not lower() < upper():
+        raise Unevaluable("the limits of integration could not be told apart")
+    length = None if over.principal_value or task.scope else period(body, over.variable)
+    if length is None or not upper() - lower() > _FEW_PERIODS * task.point(length)():
+        return over.finite(task, body, lower, upper)
+    return _over_periods(task, over, body, (lower, upper), task.point(length))
+
+
+def _over_periods(task: Task, over: "Integrator", body: Node, limits: tuple[Point, Point], length: Point) -> Ball:
+    """One period, times their number, and what is left over."""
+    lower, upper = limits
+    periods = (upper() - lower()) / length()
+    nearest = (periods + 0.5).mid().floor()
+    one = over.finite(task, body, lower, lambda: lower() + length())
+    if periods.contains(nearest):
+        task.shared.is_proved = False  # too little may be left over to show at this precision
+        return periods * one
+    whole = periods.mid().floor()
+    return whole * one + over.finite(task, body, lower, lambda: upper() - whole * length())
 
 
 def check_steady_part(task: Task, body: Node, variable: str, total: Callable[[Node], Ball]) -> None:
@@ -85,8 +113,13 @@ class Integrator:
     def half_line(self, task: Task, body: Node, lower: Point) -> Ball:
         start = fixed(lower().max(0) + 1.1234)
         if with_steady_phase(task, body, self.variable, start) is not None:
+            if slower := self._slowed(task, body, lower):
+                return self.half_line(task, *slower)
             check_steady_part(task, body, self.variable, lambda waves: self._oscillating(task, waves, start))
             return self.finite(task, body, lower, start) + self._oscillating(task, body, start)
+        if crowded := self._crowded(task, body, lower, None):
+            beyond = fixed(crowded[-1].place() + abs(crowded[-1].place()).max(1))
+            return self.finite(task, body, lower, beyond) + self.half_line(task, body, beyond)
         f = self._function(task, body, lower(), lower() + 3)
         found = cuts(task, body, self.variable, lower, None)
         if not task.scope:
@@ -99,15 +132,35 @@ class Integrator:
             check_end(f, last.place)
         return total + to_infinity(task, f, last.place, decays_exponentially(f))
 
+    def _slowed(self, task: Task, body: Node, lower: Point) -> tuple[Node, Point] | None:
+        """The same integral in a stretched variable, if its waves are so fast that thousands would precede the tail."""
+        phases = features(body, self.variable).phases
+        if any(abs(growth(task.function(phase, self.variable)) - 1) > 0.01 for phase in phases):
+            return None
+        fastest = round(max((float(rate()) for rate in frequencies(task, body, self.variable)), default=0))
+        if fastest < _FAST_WAVE:
+            return None
+        stretched = substitute(body, {self.variable: Div(Symbol(self.variable), integer(fastest))})
+        return Div(stretched, integer(fastest)), lambda: lower() * fastest
+
     def finite(self, task: Task, body: Node, lower: Point, upper: Point) -> Ball:
-        # Zeros that crowd towards a point cannot be listed, so such points are found and dealt with first.
-        found = features(body, self.variable)
-        waving = [node for node in (*found.singular, *found.kinks) if features(node, self.variable).phases]
-        if waving:
-            ends = cuts(task, body, self.variable, lower, upper, ignore=waving)
-            if any(self._waves_at(task, body, a, 1) or self._waves_at(task, body, b, -1) for a, b in pairwise(ends)):
-                return self._between(task, body, ends, listed=False)
-        return self._between(task, body, cuts(task, body, self.variable, lower, upper))
+        if crowded := self._crowded(task, body, lower, upper):
+            task.shared.is_proved = False
+            return self._between(task, body, crowded, listed=False)
+        found = cuts(task, body, self.variable, lower, upper)
+        # Once any part is an estimate, a proof of another would only cost time.
+        value = proved(task, body, self.variable, [cut.place for cut in found]) if task.shared.is_proved else None
+        task.shared.is_proved = value is not None
+        return self._between(task, body, found) if value is None else value
+
+    def _crowded(self, task: Task, body: Node, lower: Point, upper: Point | None) -> list[Cut]:
+        """Zeros that crowd towards a point cannot be listed. If there is such a point, these are the other cuts."""
+        waving = [node for node in features(body, self.variable).cores if features(node, self.variable).phases]
+        if not waving:
+            return []
+        ends = cuts(task, body, self.variable, lower, upper, ignore=waving)
+        sides = [(cut, 1) for cut in (ends if upper is None else ends[:-1])] + [(cut, -1) for cut in ends[1:]]
+        return ends if any(self._waves_at(task, body, cut, direction) for cut, direction in sides) else []
 
     def _between(self, task: Task, body: Node, found: list[Cut], listed: bool = True) -> Ball:
         total = arb(0)

@@ -4,19 +4,20 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import partial, reduce
 
 from flint import arb, ctx
 
 from mathgate.maths.calculus.ends import amplitude, check_dies_away, masses_diverge
 from mathgate.maths.calculus.extrapolation import levin, limit_of_sums
-from mathgate.maths.calculus.features import call, features, number
+from mathgate.maths.calculus.features import Peak, call, features, number
 from mathgate.maths.calculus.lattice import ERFC_COST, Lattice, cutoff, fading
+from mathgate.maths.calculus.peaks import NARROW
 from mathgate.maths.calculus.points import cuts, growing_waves
 from mathgate.maths.calculus.rules import gauss
 from mathgate.maths.calculus.spectrum import frequencies, growth, slowest_wave, spectrum
 from mathgate.maths.calculus.task import Function, Point, Task, fixed, offset, remembered, round_bits
-from mathgate.maths.precision import Ball, Diverges, Unevaluable, precision, widened
+from mathgate.maths.precision import Ball, Diverges, Unevaluable, log2_size, precision, widened
 from mathgate.maths.tree import Add, Div, Mul, Node, Pow, Symbol, substitute
 from mathgate.maths.values.balls import Computed
 
@@ -59,21 +60,49 @@ def oscillating_tail(task: Task, body: Node, variable: str, start: Point, finite
     waving = [node for node in (*found.singular, *found.kinks) if growing_waves(task, node, variable)]
     # Beyond the last of the isolated singular points and peaks, the function either is smooth or never will be.
     calm = _last_isolated_cut(task, body, variable, start, waving)
-    if (end := _negligible_beyond(task, f, calm, stride, max(speeds))) is not None:
-        value = finite(task, body, start, fixed(end))
-        return widened(value, 4 * end * amplitude(f, end, stride))
+    has_spikes = any(_is_spiky(task, peak, variable, calm, min(speeds)) for peak in found.peaks)
+    height = partial(_ceiling if has_spikes else _sampled_height, f, stride)
+    if (end := _negligible_beyond(task, height, calm, max(speeds))) is not None:
+        return widened(finite(task, body, start, fixed(end)), 4 * end * height(end).max(amplitude(f, end, stride)))
     check_dies_away(f, stride)
     window = offset(fixed(calm), arb(40 / min(speeds)))
-    if any(len(cuts(task, call("abs", node), variable, fixed(calm), window)) > 4 for node in waving):
+    if has_spikes or any(len(cuts(task, call("abs", node), variable, fixed(calm), window)) > 4 for node in waving):
         period = _common_period(rates)
         return finite(task, body, start, fixed(calm)) + _by_periods(task, body, variable, fixed(calm), period, finite)
     head = finite(task, body, start, fixed(calm))
     return head + _by_lattice(task, f, calm, spectrum(task, body, variable))
 
 
-def _negligible_beyond(task: Task, f: Function, start: Ball, stride: float, fastest: float) -> Ball | None:
+def _is_spiky(task: Task, peak: Peak, variable: str, start: Ball, slowest: float) -> bool:
+    """Whether a factor has narrow peaks that recur, which samples would pass over."""
+    if not peak.turnings or not growing_waves(task, peak.core, variable):
+        return False
+    score, step = task.function(peak.scores[0], variable), math.pi / slowest / 8
+    with precision(round_bits(256 + max(log2_size(start), 0))):
+        return not all(_swing(score, place, step) < 2 * NARROW for place in (start, (start * 2**40).mid()))
+
+
+def _swing(score: Function, start: Ball, step: float) -> float:
+    """A bound on how much it changes over a period, beyond its trend."""
+    trend = abs(score.call(start + 16 * step) - score.call(start)).mid()
+    whole = reduce(arb.union, (score.call((start + k * step).union(start + (k + 1) * step)).real for k in range(16)))
+    return float(2 * whole.rad() - 2 * trend) if whole.is_finite() else math.inf
+
+
+def _sampled_height(f: Function, stride: float, place: Ball) -> Ball:
+    return amplitude(f, place, stride, 6)
+
+
+def _ceiling(f: Function, stride: float, place: Ball) -> Ball:
+    """A proved bound on the function over a period."""
+    with precision(round_bits(96 + max(log2_size(place), 0))):
+        cells = ((place + k * stride / 2).union(place + (k + 1) * stride / 2) for k in range(17))
+        return reduce(arb.max, (abs(f.call(cell)).upper() for cell in cells))
+
+
+def _negligible_beyond(task: Task, height: Callable[[Ball], Ball], start: Ball, fastest: float) -> Ball | None:
     def mass(place: Ball) -> Ball:
-        return place * amplitude(f, place, stride, 6)
+        return place * height(place)
 
     farthest = (start + _MOST_RADIANS / fastest).mid()
     tolerance = task.tolerance(mass(start.mid()) / 16)

@@ -27,6 +27,8 @@ class Shared:
     compiled: dict[tuple[Node, tuple[str, ...]], Compiled] = field(default_factory=dict)
     # The absolute error that the enclosing quadrature can bear at its present node.
     allowance: Ball = 0
+    # Cleared by any method whose error is an estimate.
+    is_proved: bool = True
 
 
 @dataclass(frozen=True)

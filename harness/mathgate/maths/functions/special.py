@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from flint import acb, acb_series, arb, arb_poly, ctx
 
+from mathgate.maths.functions.classical import CLASSICAL
 from mathgate.maths.functions.elementary import as_integer, exp, gamma, ln, method, power, rgamma, unary
 from mathgate.maths.functions.hypergeometric import hypergeometric
-from mathgate.maths.precision import Ball, sharpened, simplest, undefined
+from mathgate.maths.precision import Ball, sharpened, simplest, undefined, widened
 
 _I = acb(0, 1)
 # flint's running time grows with the order of a function, and with the height at which zeta is taken.
@@ -194,10 +195,24 @@ def _airy(name: str, derivative: int) -> Callable[[Ball], Ball]:
 
 def _struve(sign: int) -> Callable[[Ball, Ball], Ball]:
     def call(order: Ball, x: Ball) -> Ball:
+        if _real(order, x) and x > ctx.prec + order * order:
+            bessel = x.bessel_y(order) if sign < 0 else x.bessel_i(order)
+            return bessel - sign * _struve_tail(order, x, sign)
         series = hypergeometric([arb(1)], [arb(1.5), order + 1.5], sign * x * x / 4)
         return power(x / 2, order + 1) * series * rgamma(arb(1.5)) * rgamma(order + 1.5)
 
     return call
+
+
+def _struve_tail(order: Ball, x: Ball, sign: int) -> Ball:
+    """What is left far out beside a Bessel function (DLMF 11.6.1 and 11.6.2). The error is about the next term."""
+    term = power(x / 2, order - 1) * rgamma(order + 0.5) / arb.const_sqrt_pi()
+    total = arb(0)
+    for k in range(ctx.prec // 2):
+        total, term = total + term, -sign * term * (k + 0.5) * (order - k - 0.5) * 4 / (x * x)
+        if k > order and not abs(term) > abs(total) * arb((1, -ctx.prec)):
+            break
+    return widened(total, 4 * term)
 
 
 def _fibonacci(n: Ball) -> Ball:
@@ -214,6 +229,7 @@ _elliptic_k = method("elliptic_k")
 _ELLIPTIC: dict[str, Callable[..., Ball]] = {
     "ellipk": _elliptic_k,
     "ellipe": _elliptic_e,
+    "ellipd": lambda m: simplest(acb.elliptic_rd(0, 1 - m, 1) / 3),  # DLMF 19.25.1
     "ellipf": _elliptic_f,
     "ellippi": _elliptic_pi,
     "ellipk_prime": _complementary(_elliptic_k),
@@ -256,6 +272,7 @@ SPECIAL: dict[str, Callable[..., Ball]] = {
     "agm": lambda a, b: simplest(acb(a).agm(b)),
     "hyper": _bounded(_hyper),
     "legendre": _bounded(method("legendre_p")),
+    **{name: _bounded(sharpened(function)) for name, function in CLASSICAL.items()},
     "lambertw": _lambert,
     "erf": unary("erf"),
     "erfc": unary("erfc"),

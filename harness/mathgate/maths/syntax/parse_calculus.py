@@ -64,6 +64,16 @@ def atom(p: Parser) -> Node | None:
     return _integral(p) if kind in _DIMENSIONS else _series(p)
 
 
+def with_primes(p: Parser, node: Node) -> Node:
+    """In an integrand, a prime on a bracket is the derivative by the integral's variable."""
+    if len(p.bound) != 1 or p.tokens[p.index - 1].kind not in (")", "]"):
+        return node
+    order = 0
+    while p.token.kind == "'" or p.ahead("^", "'") or p.ahead("^", "{", "'"):
+        order += len(parse_names.primes(p))
+    return Derivative(node, p.bound[0], order) if order else node
+
+
 def _scripts(p: Parser) -> Limits:
     below = above = None
     for _ in range(2):

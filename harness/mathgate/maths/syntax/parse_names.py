@@ -57,7 +57,7 @@ def named(p: Parser) -> Node:
     elif not p.options.special_letters and _at_plain_index(p, name):
         name += "_" + p.advance().text
     while p.token.kind == "'" or p.ahead("^", "{", "'") or p.ahead("^", "'"):
-        name += _primes(p)
+        name += primes(p)
     if name.startswith("mathbb") and (p.ahead("^", "+") or p.ahead("^", "{", "+", "}")):
         p.skip(2 if p.peek().kind == "+" else 4)
         name += "_+"
@@ -90,14 +90,14 @@ def _at_plain_index(p: Parser, name: str) -> bool:
     return digits and p.token.gap == TOUCHING and len(name) == 1 and name not in "ei" and not after_number
 
 
-def _primes(p: Parser) -> str:
+def primes(p: Parser) -> str:
     braced = p.accept("^") and p.accept("{")
-    primes = ""
+    marks = ""
     while p.accept("'"):
-        primes += "'"
+        marks += "'"
     if braced:
         p.expect("}")
-    return primes
+    return marks
 
 
 def _combinations(p: Parser, letter: str) -> Node | None:

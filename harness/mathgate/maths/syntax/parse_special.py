@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from mathgate.maths.syntax import parse_groups, parse_names
-from mathgate.maths.syntax.special_spellings import CONSTANT_WORDS, LETTERS, NAMED, UPRIGHT, Forms
-from mathgate.maths.tree import Add, Call, Div, Node, Pow, Symbol, integer, minus
+from mathgate.maths.syntax import parse_groups, parse_hypergeometric, parse_names
+from mathgate.maths.syntax.special_spellings import BOLD, CONSTANT_WORDS, LETTERS, NAMED, UPRIGHT, Forms
+from mathgate.maths.tree import Add, Bracketed, Call, Div, Listing, Node, Number, Pow, Symbol, integer, minus
 
 if TYPE_CHECKING:
     from mathgate.maths.syntax.parser import Parser
@@ -17,17 +18,18 @@ _ARITHMETIC = ("phi", "varphi", "Omega")
 _BARS = ("|", "mid", "rvert")
 _ELLIPTIC = ("ellipk", "ellipe", "ellipf", "ellippi")
 _FIRST_DERIVATIVES = {name: f"{name}_prime" for name in ("airyai", "airybi", "ellipk", "ellipe")}
-_SEPARATORS = frozenset((",", ";", "&", "\\\\", "atop", "begin", "end", "}", "\\}", "lvert", *_BARS))
+_BOLD_FACE = re.compile(r"\\(?:mathbf|boldsymbol|bm|bf|textbf|pmb)\s*\{?\s*$")
 
 
 @dataclass
 class _Marks:
     """What stands between a function's name and its arguments."""
 
-    index: Node | None = None
+    index: tuple[Node, ...] = ()
     power: Node | None = None
     # Primes, or a bracketed superscript.
-    order: Node | None = None
+    order: tuple[Node, ...] = ()
+    has_primes: bool = False
 
 
 def at_function(p: Parser) -> bool:
@@ -41,18 +43,20 @@ def atom(p: Parser) -> Node | None:
     if p.token.kind != "name" or not (letters or name in _ALWAYS):
         return None
     if name == "pFq":
-        return _hypergeometric(p)
+        return parse_hypergeometric.hypergeometric(p)
     if name in CONSTANT_WORDS:
         return Symbol(CONSTANT_WORDS[p.advance().text])
     if (forms := _forms(p)) is not None:
         return _function(p, forms)
-    if letters and name in p.bound and p.peek().kind == "(":
+    return _letter(p, name) if letters else None
+
+
+def _letter(p: Parser, name: str) -> Node | None:
+    if name in p.bound and p.peek().kind == "(":
         return Symbol(p.advance().text)
-    if letters and name in _ARITHMETIC and p.peek().kind == "(" and _names_in_bracket(p, 1) & {*p.bound} & {*"kmn"}:
+    if name in _ARITHMETIC and p.peek().kind == "(" and _names_in_bracket(p, 1) & {*p.bound} & {*"kmn"}:
         raise p.error(f"{name} may be a constant or a function of number theory")
-    if letters and name in ("H", "F", "gamma") and _after_marks(p)[1]:
-        return _sequence(p)
-    return None
+    return _sequence(p) if name in ("H", "F", "gamma") and _after_marks(p)[1] else None
 
 
 def _after_marks(p: Parser) -> tuple[int, bool]:
@@ -74,28 +78,59 @@ def _forms(p: Parser) -> Forms | None:
     name, letters = p.token.text, p.options.special_letters
     if p.token.kind != "name" or not (letters or name in _ALWAYS) or name in p.bound:
         return None
-    written = p.text[p.token.position : p.token.position + 3]
-    name = "Pi" if written == "\\Pi" else name
-    if not (name in _ALWAYS or name in LETTERS) or name in CONSTANT_WORDS:
-        return None
-    ahead, indexed = _after_marks(p)
-    following = p.peek(ahead).kind
-    bracketed = following in ("(", "[") or (following == "{" and p.peek(ahead + 1).kind == "(")
+    name = "Pi" if p.text.startswith("\\Pi", p.token.position) else name
     if name == "gamma":
-        # Without a backslash it is a program's name for the gamma function; with one, Euler's constant or DLMF 8.2.1.
-        pair = bracketed and "," in parse_groups.outer_kinds(p, p.index + ahead + 1)
-        lower = {"2": "gamma_lower"} if pair and letters else None
-        return NAMED["Gamma"] if bracketed and written[0] != "\\" else lower
+        return _gamma_forms(p)
     if name in NAMED or name in UPRIGHT:
-        bare = following in ("name", "number", "frac", "sqrt", "{") and name not in ("Gamma", "zeta")
-        forms = NAMED.get(name) or UPRIGHT[name]
-        fits = not indexed or any(key[0] == "_" for key in forms)
-        return forms if fits and (bracketed or (bare and (letters or indexed))) else None
-    if name == "H" and indexed and any(p.peek(k).kind == "name" for k in range(1, ahead)):
+        return _forms_of_word(p, name)
+    return _forms_of_letter(p, name) if name in LETTERS else None
+
+
+def _is_bracket(p: Parser, ahead: int) -> bool:
+    following = p.peek(ahead).kind
+    return following in ("(", "[") or (following == "{" and p.peek(ahead + 1).kind == "(")
+
+
+def _gamma_forms(p: Parser) -> Forms | None:
+    """Without a backslash it is a program's name for the gamma function; with one, Euler's constant or DLMF 8.2.1."""
+    ahead, _ = _after_marks(p)
+    if not _is_bracket(p, ahead):
         return None
-    if name == "G" and bracketed and not _names_in_bracket(p, ahead) <= set(p.bound):
+    if p.text[p.token.position] != "\\":
+        return NAMED["Gamma"]
+    is_pair = "," in parse_groups.outer_kinds(p, p.index + ahead + 1)
+    return {"2": "gamma_lower"} if is_pair and p.options.special_letters else None
+
+
+def _forms_of_word(p: Parser, name: str) -> Forms | None:
+    ahead, indexed = _after_marks(p)
+    forms = NAMED.get(name) or UPRIGHT[name]
+    if indexed and not any(key[0] == "_" for key in forms):
+        return None
+    bare = p.peek(ahead).kind in ("name", "number", "frac", "sqrt", "{") and name not in ("Gamma", "zeta")
+    return forms if _is_bracket(p, ahead) or (bare and (p.options.special_letters or indexed)) else None
+
+
+def _forms_of_letter(p: Parser, name: str) -> Forms | None:
+    ahead, _ = _after_marks(p)
+    if not _is_bracket(p, ahead):
+        return None
+    if name == "G" and not _names_in_bracket(p, ahead) <= set(p.bound):
         return None  # Catalan's constant, times a bracket such as (pi + 1)
-    return LETTERS.get(name) if bracketed else None
+    index = {p.peek(k).text for k in range(1, ahead) if p.peek(k).kind == "name"}
+    if name == "H" and index and (index & _names_in_bracket(p, ahead) or _is_raised(p, ahead)):
+        return None  # a harmonic number, times (n + 1) or (-1)^n
+    return LETTERS[name]
+
+
+def _is_raised(p: Parser, ahead: int) -> bool:
+    """Whether the bracket that opens that far ahead has an exponent."""
+    depth = 0
+    for at in range(ahead, ahead + 200):
+        depth += (p.peek(at).kind in ("(", "[", "{")) - (p.peek(at).kind in (")", "]", "}"))
+        if not depth:
+            return p.peek(at + 1).kind == "^"
+    return False
 
 
 def _names_in_bracket(p: Parser, ahead: int) -> set[str]:
@@ -113,26 +148,32 @@ def _names_in_bracket(p: Parser, ahead: int) -> set[str]:
 def _marks(p: Parser) -> _Marks:
     marks, primes = _Marks(), 0
     while True:
-        if p.accept("'"):
-            primes += 1
-        elif p.ahead("^", "'") or p.ahead("^", "{", "'"):
+        if p.token.kind == "'" or p.ahead("^", "'") or p.ahead("^", "{", "'"):
+            primes += _primes(p, marks)
+        elif not marks.index and p.accept("_"):
+            marks.index = _items(p.signed(p.argument))
+        elif not marks.order and p.ahead("^", "{", "("):
             p.advance()
-            braced = p.accept("{")
-            while p.accept("'"):
-                primes += 1
-            if braced and not p.accept("}"):
-                marks.power = p.expression()
-                p.expect("}")
-        elif marks.index is None and p.accept("_"):
-            marks.index = p.signed(p.argument)
-        elif marks.order is None and p.ahead("^", "{", "("):
-            p.advance()
-            marks.order = p.argument()
+            marks.order = _items(p.argument())
         elif marks.power is None and p.accept("^"):
             marks.power = p.signed(p.argument)
         else:
-            marks.order = integer(primes) if primes else marks.order
-            return marks
+            return replace(marks, order=(integer(primes),), has_primes=True) if primes else marks
+
+
+def _items(node: Node) -> tuple[Node, ...]:
+    return node.items if isinstance(node, Listing | Bracketed) else (node,)
+
+
+def _primes(p: Parser, marks: _Marks) -> int:
+    braced = p.accept("^") and p.accept("{")
+    count = 0
+    while p.accept("'"):
+        count += 1
+    if braced and not p.accept("}"):
+        marks.power = p.expression()
+        p.expect("}")
+    return count
 
 
 def _arguments(p: Parser) -> tuple[tuple[Node, ...], bool]:
@@ -154,17 +195,36 @@ def _arguments(p: Parser) -> tuple[tuple[Node, ...], bool]:
 
 
 def _function(p: Parser, forms: Forms) -> Node:
+    is_bold = bool(_BOLD_FACE.search(p.text, max(p.token.position - 16, 0), p.token.position))
     spelling = p.advance().text
     marks = _marks(p)
     args, barred = _arguments(p)
-    args = args if marks.index is None else (marks.index, *args)
-    name = forms.get(("" if marks.index is None else "_") + str(len(args)))
+    if not is_bold and (node := _with_upper_index(forms, marks, args)):
+        return node
+    args = (*marks.index, *args)
+    name = forms.get("_" * bool(marks.index) + str(len(args)))
     if name is None or (barred and name not in _ELLIPTIC):
         raise p.error(f"{spelling} cannot take these arguments")
-    node = _call(f"{name}_m" if barred else name, args)
-    if marks.order is not None:
-        node = _derivative(p, node, marks.order)
+    node = _call(f"{name}_m" if barred else BOLD.get(name, name) if is_bold else name, args)
+    if marks.order:
+        node = _derivative(p, node, *marks.order)
     return node if marks.power is None else Pow(node, marks.power)
+
+
+def _with_upper_index(forms: Forms, marks: _Marks, args: tuple[Node, ...]) -> Node | None:
+    """As in L_n^a(x) and P_n^{(a,b)}(x)."""
+    upper = marks.order or (marks.power,) * (marks.power is not None)
+    parts = tuple(filter(None, (*marks.index, *upper, *args)))
+    name = forms.get(f"^{len(parts)}")
+    if name is None or not upper or not marks.index or marks.has_primes:
+        return None
+    if marks.order:
+        return Call(name, parts) if marks.power is None else Pow(Call(name, parts), marks.power)
+    # A bare whole number there is as likely to be a power.
+    is_whole = isinstance(marks.power, Number) and marks.power.value > 1 and marks.power.value.denominator == 1
+    if name == "hankel":
+        return None
+    return Call(f"{name}?" if is_whole and name != "gegenbauer" else name, parts)
 
 
 def _call(name: str, args: tuple[Node, ...]) -> Node:
@@ -177,6 +237,10 @@ def _call(name: str, args: tuple[Node, ...]) -> Node:
             return Call("harmonic", (integer(1), *args))
         case "incomplete_beta":
             return Call("beta_lower", (*args[1:], args[0]))
+        case "plain_laguerre":
+            return Call("laguerre", (args[0], integer(0), args[1]))
+        case "gauss_series" | "kummer":
+            return Call("hyper", (integer(len(args) - 2), *args))
         case "offset_li":
             return minus(Call("li", args), Call("li", (integer(2),)))
         case "shifted_si":
@@ -184,9 +248,9 @@ def _call(name: str, args: tuple[Node, ...]) -> Node:
     return Call(name, args)
 
 
-def _derivative(p: Parser, node: Node, order: Node) -> Node:
+def _derivative(p: Parser, node: Node, order: Node, *others: Node) -> Node:
     """A prime on K or E marks the complementary integral; on the others it marks a derivative."""
-    match node:
+    match None if others else node:
         case Call("polygamma", (index, x)):
             return Call("polygamma", (order if index == integer(0) else Add((index, order)), x))
         case Call("zeta" | "gamma" as name, args):
@@ -200,42 +264,10 @@ def _sequence(p: Parser) -> Node:
     """Harmonic numbers, Fibonacci numbers and Stieltjes constants."""
     letter = p.advance().text
     marks = _marks(p)
-    if marks.index is None or (marks.order is not None and letter != "H"):
+    if len(marks.index) != 1 or len(marks.order) > (letter == "H"):
         raise p.error(f"{letter} has a mark that is not understood")
     if letter == "H":
-        node = Call("harmonic", (marks.order or integer(1), marks.index))
+        node = Call("harmonic", (*(marks.order or (integer(1),)), *marks.index))
     else:
-        node = Call("fibonacci" if letter == "F" else "stieltjes", (marks.index,))
+        node = Call("fibonacci" if letter == "F" else "stieltjes", marks.index)
     return node if marks.power is None else Pow(node, marks.power)
-
-
-def _hypergeometric(p: Parser) -> Node:
-    """The parameters may be in a row or stacked; p and q say which is which."""
-    p.advance()
-    counts = parse_names.subscript(p).split(",")
-    if len(counts) != 2 or not all(len(count) == 1 and count.isdigit() for count in counts):
-        raise p.error("a hypergeometric function needs its two orders")
-    upper, lower = map(int, counts)
-    power = parse_names.function_power(p)
-    braced = p.accept("{")
-    closer = "]" if p.token.kind == "[" else ")"
-    p.expect("[" if closer == "]" else "(")
-    bars, p.open_bars = p.open_bars, 0
-    args: list[Node] = []
-    while not p.accept(closer):
-        kind = p.token.kind
-        listing = kind == "{" and {",", "atop", "begin", ";"} & {*parse_groups.outer_kinds(p, p.index + 1)}
-        if kind in _SEPARATORS or kind == "\\{" or listing or (kind == "-" and p.peek().kind in _SEPARATORS):
-            p.advance()
-        else:
-            stacked = p.tokens[p.index - 1].kind in ("\\\\", "atop")
-            args.append(p.expression())
-            if stacked and len(args) != upper + 1:
-                raise p.error("the rows of a hypergeometric function do not match its orders")
-    p.open_bars = bars
-    if braced:
-        p.expect("}")
-    if len(args) != upper + lower + 1:
-        raise p.error(f"{upper}F{lower} takes {upper + lower + 1} arguments, not {len(args)}")
-    node = Call("hyper", (integer(upper), *args))
-    return node if power is None else Pow(node, power)

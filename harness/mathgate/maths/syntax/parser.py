@@ -36,6 +36,7 @@ _SET_OPERATORS = frozenset(("union", "intersection", "without"))
 _FACTOR_STARTS = frozenset(
     ("number", "name", "(", "[", "{", "\\{", "frac", "sqrt", "surd", "binom", "lvert", "lfloor", "lceil", "begin")
 ) | {
+    "maybe floor",
     "int",
     "iint",
     "iiint",
@@ -249,7 +250,7 @@ class Parser(Cursor):
         """An operand with its exponent, factorial, degree or percent sign."""
         depth = self.depth
         self.descend()
-        node = self.atom()
+        node = parse_calculus.with_primes(self, self.atom())
         while (kind := self.token.kind) in _SUFFIXES or self.ahead("{", "}", "^"):
             self.descend()
             self.skip(3 if kind == "{" else 1)
@@ -321,6 +322,9 @@ class Parser(Cursor):
             return self.radical()
         if kind in parse_names.ACCENTS:
             return parse_names.accented(self)
+        if kind == "maybe floor":
+            self.token.kind = "["
+            return Call("brackets?", (parse_groups.group(self),))
         return parse_groups.group(self)
 
     def radical(self) -> Node:

@@ -1,14 +1,12 @@
 """Reads a formula as it stands in a post: with macros, a label, line breaks and closing punctuation."""
 
 import re
-from typing import Literal
 
-from mathgate.maths.functions.special import OF_PARAMETER
 from mathgate.maths.precision import Unevaluable
 from mathgate.maths.syntax.lexer import Token
 from mathgate.maths.syntax.macros import LONGEST_FORMULA, expand_macros
 from mathgate.maths.syntax.parser import Options, ParseError, Parser
-from mathgate.maths.syntax.special_spellings import LETTERS, NAMED
+from mathgate.maths.syntax.special_spellings import LETTERS, NAMED, UPRIGHT
 from mathgate.maths.syntax.vocabulary import FUNCTION_WORDS
 from mathgate.maths.tree import (
     Add,
@@ -26,8 +24,6 @@ from mathgate.maths.tree import (
     walk,
 )
 
-Elliptic = Literal["modulus", "parameter"]
-
 _EQUALS = ("=", "approx", "equiv")
 _SPACE = r"(?:\s|\\[,;:! ]|~){0,20}"
 _FACE = r"\\(?:text(?:rm)?|math(?:rm|cal|scr)|operatorname\*?|rm|mbox)\s*"
@@ -37,9 +33,17 @@ _PRINCIPAL_VALUE = (
     rf"{_SPACE}\\int(?![A-Za-z])|⨍"
 )
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
+_ARGUMENT = rf"{_GROUP}|\\[A-Za-z]++|[^{{\s]"
+_OPERATOR = r"(?:\{\s*(?:\\mathop\s*)?(\\(?:i+nt|sum|prod))\s*\}|(\\(?:i+nt|sum|prod)))"
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
+        (r"\\mathop\s*\{\s*(\\(?:i+nt|sum|prod))\s*\}", r"\1 "),
+        (r"\\(?:intop|smallint|varint)(?![A-Za-z])", r"\\int"),
+        (rf"\\underset\s*({_ARGUMENT})\s*\{{\s*\\overset\s*({_ARGUMENT})\s*{_OPERATOR}\s*\}}", r"\3\4_\1^\2 "),
+        (rf"\\overset\s*({_ARGUMENT})\s*\{{\s*\\underset\s*({_ARGUMENT})\s*{_OPERATOR}\s*\}}", r"\3\4_\2^\1 "),
+        (rf"\\underset\s*({_ARGUMENT})\s*{_OPERATOR}", r"\2\3_\1 "),
+        (r"(?<=[_^]\{[0-9])\s*\^?\s*(?:[-+]|\{[-+]\})\s*(?=\})", ""),  # a limit such as 0^+
         (_PRINCIPAL_VALUE, r"\\fint "),
         (rf"\\(?:stackrel|overset)\s*(?:{_GROUP}|[^{{\s])\s*(?:=|\{{\s*=\s*\}})", "="),
         (r"\\bbox\s*(?:\[[^\]]{0,200}\])?|\\mathop\s*\{\s*\}|\\(?:blacksquare|square|qed|Box)(?![A-Za-z])", " "),
@@ -80,6 +84,7 @@ def _sides(p: Parser) -> list[tuple[Node, bool]]:
     # Nor does it hold prose: in e^{it} the two letters are factors.
     p.tokens[:] = [piece for token in p.tokens for piece in _as_letters(token)]
     _unbrace_functions(p.tokens)
+    _mark_needless_brackets(p.tokens)
     while len(p.tokens) > 1 and p.tokens[-2].kind in (".", ",", ";", "?", *_EQUALS):
         del p.tokens[-2]
     p.skip(0)
@@ -99,6 +104,8 @@ def _sides(p: Parser) -> list[tuple[Node, bool]]:
 
 
 def _as_letters(token: Token) -> list[Token]:
+    if token.kind == "word" and token.text in UPRIGHT:
+        return [Token("name", token.text, token.position, token.gap)]
     if token.kind != "word" or len(token.text) != 2 or not token.text.islower():
         return [token]
     return [Token("name", token.text[0], token.position, token.gap), Token("name", token.text[1], token.position + 1)]
@@ -119,6 +126,28 @@ def _unbrace_functions(tokens: list[Token]) -> None:
         )
         if name not in LETTERS or (not argument and tokens[_past_marks(tokens, end + 1)].kind == "("):
             del tokens[end], tokens[start]
+
+
+def _mark_needless_brackets(tokens: list[Token]) -> None:
+    """Square brackets that group nothing, as in x[2x], may be the old sign for the floor."""
+    opened: list[int] = []
+    for end, token in enumerate(tokens):
+        if token.kind == "[":
+            opened.append(end)
+        elif token.kind == "]" and opened and _group_nothing(tokens, start := opened.pop(), end):
+            tokens[start] = Token("maybe floor", "[", tokens[start].position, tokens[start].gap)
+
+
+def _group_nothing(tokens: list[Token], start: int, end: int) -> bool:
+    inside, before = tokens[start + 1 : end], tokens[max(start - 4, 0) : start]
+    if len(inside) > 12 or not any(token.kind == "name" and token.text.islower() for token in inside):
+        return False
+    is_argument = any(token.text in FUNCTION_WORDS or token.text in NAMED or token.text in LETTERS for token in before)
+    if is_argument or (before and before[-1].kind in ("sqrt", "^", "_")):
+        return False
+    if any(token.kind in ("+", "-", ",", "differential") or token.text == "d" for token in inside):
+        return False
+    return len(inside) == 1 or tokens[end + 1].kind not in ("^", "!")
 
 
 def _past_marks(tokens: list[Token], at: int) -> int:
@@ -145,10 +174,3 @@ def _resolve_braces(node: Node, bound: frozenset[str]) -> Node:
     varies = any(isinstance(part, Symbol) and part.name in bound for part in walk(inner))
     groups = isinstance(inner, Add) and any(isinstance(part, Call | Pow | Div) for part in walk(inner))
     return Call("frac", (inner,)) if varies and not groups else inner
-
-
-def with_convention(node: Node, elliptic: Elliptic) -> Node:
-    if elliptic == "modulus":
-        return node
-    node = map_children(node, lambda child: with_convention(child, elliptic))
-    return Call(OF_PARAMETER[node.name], node.args) if isinstance(node, Call) and node.name in OF_PARAMETER else node

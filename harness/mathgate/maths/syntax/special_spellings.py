@@ -38,36 +38,58 @@ NAMED: dict[str, Forms] = {
     **_all("FresnelC fresnelc", {"1": "fresnelc"}),
     **{name.title(): {"1": name} for name in ("ei", "si", "ci", "shi")},
     "Chi": {"1": "coshint"},
+    **_all("HermiteH", _indexed("hermite")),
+    **_all("StruveH", _indexed("struveh")),
+    **_all("StruveL", _indexed("struvel")),
+    **_all("LegendreP", _indexed("legendre")),
+    "LaguerreL": {**_indexed("plain_laguerre"), "3": "laguerre"},
     **_all("harmonic HarmonicNumber", {"1": "harmonic_number"}),
     # SymPy and Mathematica give these names the parameter, whatever the convention for K and E.
     **_all("EllipticK ellipk", {"1": "ellipk_m"}),
     **_all("EllipticE ellipe", {"1": "ellipe_m", "2": "ellipe_m"}),
 }
+_HYPERBOLIC = {"sh": "sinh", "ch": "cosh", "th": "tanh", "cth": "coth"}
 # Too easily a product of letters, so these are names only when set upright.
-UPRIGHT: dict[str, Forms] = {"li": {"1": "li"}, "ci": {"1": "ci"}, "si": {"1": "shifted_si"}}
+UPRIGHT: dict[str, Forms] = {
+    **{name: {"1": name} for name in ("li", "ci", "shi", "ber", "bei", "ker", "kei")},
+    "si": {"1": "shifted_si"},
+    "He": {"_2": "hermite_e"},
+    # Russian and French tables' names for the hyperbolic functions.
+    **{short: {"1": name} for short, name in _HYPERBOLIC.items()},
+    **{prefix + short: {"1": "a" + name} for short, name in _HYPERBOLIC.items() for prefix in ("ar", "Ar", "arc")},
+}
 
-# Letters that name a function only in a formula to be evaluated, and only before a bracket.
+# Letters that name a function only in a formula to be evaluated, and only before a bracket. A name that ends in a
+# question mark has several meanings, which are in `readings`. A key with a caret is for an upper index.
 LETTERS: dict[str, Forms] = {
     **{letter: {"_2": f"bessel{letter.lower()}"} for letter in "JYI"},
+    "N": {"_2": "bessely"},
     "K": {"_2": "besselk", "1": "ellipk"},
     "E": {"_2": "expint", "1": "ellipe", "2": "ellipe"},
-    "F": {"1": "dawson", "2": "ellipf"},
+    "F": {"1": "F?", "2": "ellipf", "4": "gauss_series"},
     "Pi": {"2": "ellippi", "3": "ellippi"},
     "G": {"1": "barnes_g"},
-    "D": {"1": "dawson"},
-    "S": {"1": "fresnels"},
-    "C": {"1": "fresnelc"},
-    "B": {"2": "beta", "3": "incomplete_beta", "_3": "incomplete_beta"},
-    "H": {"1": "harmonic_number", "_2": "struveh"},
-    "L": {"_2": "struvel"},
-    "P": {"_2": "legendre"},
-    "W": {"1": "principal_w", "_2": "lambertw"},
-    "Phi": {"3": "lerch"},
-    "beta": {"1": "dirichlet_beta", "2": "beta"},
+    "D": {"1": "D?", "_2": "parabolic_cylinder"},
+    "S": {"1": "S?"},
+    "C": {"1": "C?", "^3": "gegenbauer"},
+    "B": {"2": "beta", "3": "incomplete_beta", "_3": "incomplete_beta", "_2": "bernoulli"},
+    "H": {"1": "harmonic_number", "_2": "H?", "^3": "hankel"},
+    "L": {"_2": "L?", "^3": "laguerre"},
+    "P": {"_2": "legendre", "^3": "associated_legendre", "^4": "jacobi"},
+    "Q": {"_2": "legendre_q"},
+    "T": {"_2": "chebyshev_t"},
+    "U": {"_2": "chebyshev_u", "3": "tricomi"},
+    "M": {"3": "kummer", "_3": "whittaker_m"},
+    "W": {"1": "principal_w", "_2": "lambertw", "_3": "whittaker_w"},
+    "Phi": {"1": "Phi?", "3": "lerch"},
+    "beta": {"1": "beta?", "2": "beta"},
     "eta": {"1": "dirichlet_eta"},
-    "chi": {"_2": "chi"},
-    **_all("psi Psi", {"1": "digamma", **_indexed("polygamma")}),
+    "chi": {"_2": "chi", "1": "coshint"},
+    "psi": {"1": "digamma", **_indexed("polygamma")},
+    "Psi": {"1": "digamma", **_indexed("polygamma"), "3": "tricomi"},
 }
+# Tables set these in bold, which tells them from the others of their letter.
+BOLD = {"H?": "struveh", "L?": "struvel", "D?": "ellipd"}
 
 CONSTANT_LETTERS = frozenset(("gamma", "G", "Catalan", "A", "phi", "varphi", "varpi", "Omega"))
 """Named constants, unless something gives the letter another meaning."""

@@ -10,7 +10,7 @@ from flint import arb, ctx
 
 from mathgate.maths.functions.elementary import ELEMENTARY, as_integer, integer_power, power, rational_power
 from mathgate.maths.functions.special import CONSTANTS, SPECIAL
-from mathgate.maths.precision import Ball, Budget, Unevaluable, to_ball
+from mathgate.maths.precision import Ball, Budget, Unevaluable, to_ball, undefined
 from mathgate.maths.tree import (
     Add,
     Call,
@@ -49,6 +49,14 @@ class Computed(Node):
     """A number that has no formula, such as a root. `value` gives it at the current precision."""
 
     value: Callable[[], Ball]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Guarded(Node):
+    """Its operand's value where that `is_safe`, and undefined elsewhere."""
+
+    operand: Node
+    is_safe: Callable[[Ball], bool]
 
 
 class Compiled:
@@ -167,11 +175,16 @@ class _Compiler:
             case Computed(compute):
                 return lambda _: compute()
             case Symbol(name):
-                if name not in CONSTANTS:
-                    raise Unevaluable(
-                        "infinity is not a number" if name == "infty" else f"the name {name} has no value"
-                    )
-                return lambda _: CONSTANTS[name]()
+                return _constant(name)
+            case Guarded(operand, is_safe):
+                inner = self.closure(operand)
+                return lambda values: value if is_safe(value := inner(values)) else undefined()
+            case Series() | Integral():
+                return self._accumulated(node)
+        return self._operation(node)
+
+    def _operation(self, node: Node) -> Closure:
+        match node:
             case Neg(operand):
                 inner = self.closure(operand)
                 return lambda values: -inner(values)
@@ -186,15 +199,16 @@ class _Compiler:
                 return self._power(base, exponent)
             case Call(name, args):
                 return self._call(name, args)
-            case Series(product=product) if self.variables and is_innermost(node) and (parts := unrolled(node)):
-                return self.closure(Mul(parts) if product else Add(parts))
-            case Series() if not is_calculus(node):
-                return self._finite_series(node)
-            case Integral() | Series():
-                if (calculus := self.calculus) is None:
-                    raise Unevaluable("it holds an integral or an infinite series")
-                return lambda values: calculus(node, dict(zip(self.variables, values, strict=True)))
         raise Unevaluable("it is not a single number")
+
+    def _accumulated(self, node: Series | Integral) -> Closure:
+        if isinstance(node, Series) and self.variables and is_innermost(node) and (parts := unrolled(node)):
+            return self.closure(Mul(parts) if node.product else Add(parts))
+        if isinstance(node, Series) and not is_calculus(node):
+            return self._finite_series(node)
+        if (calculus := self.calculus) is None:
+            raise Unevaluable("it holds an integral or an infinite series")
+        return lambda values: calculus(node, dict(zip(self.variables, values, strict=True)))
 
     def _power(self, base: Node, exponent: Node) -> Closure:
         if base == Symbol("e") and "e" not in self.variables:
@@ -249,6 +263,12 @@ class _Compiler:
             return result
 
         return total
+
+
+def _constant(name: str) -> Closure:
+    if name not in CONSTANTS:
+        raise Unevaluable("infinity is not a number" if name == "infty" else f"the name {name} has no value")
+    return lambda _: CONSTANTS[name]()
 
 
 def _add(left: Closure, right: Closure) -> Closure:
