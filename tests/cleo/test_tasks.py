@@ -1,7 +1,6 @@
 """The tasks under the real Inspect AI, with models on loopback; and the commands that read its logs."""
 
 import json
-import math
 import os
 import subprocess
 import sys
@@ -62,8 +61,8 @@ def test_both_figures_are_logged(model, scoring, mean):
 def test_the_model_never_grades_itself_and_ungraded_is_not_wrong(model):
     server = model(first_or_second(answering(r"\mystery"), "I give up."))
     log, scores = run(server, "inspect_tasks/cleo_bench_eval.py@cleo_bench_integral_only")
-    assert math.isnan(scores["q1_a101_integral"].value)
-    assert (scores["q4_a104_integral"].value, log.results.scores[0].unscored_samples, len(server.calls)) == (0, 1, 2)
+    assert scores["q1_a101_integral"].metadata["outcome"] == "unresolved"
+    assert (scores["q4_a104_integral"].value, log.results.scores[0].scored_samples, len(server.calls)) == (0, 2, 2)
     Path("logs/broken.eval").write_text("not a log")
     good, broken = json.loads(cleo("summarize-eval").stdout)["logs"]
     assert (good["counts"]["ungraded"], good["counts"]["no_answer"], good["accuracy"]) == (
@@ -72,6 +71,22 @@ def test_the_model_never_grades_itself_and_ungraded_is_not_wrong(model):
         {"low": 0, "high": 0.5},
     )
     assert (good["model"], good["results"]["total_samples"], set(broken)) == (MODEL, 2, {"name", "error"})
+
+
+@pytest.mark.parametrize("epochs", [1, 2])
+def test_an_unreadable_answer_stays_in_every_denominator(model, epochs):
+    log, _ = run(model(first_or_second(answering(r"\mystery"), answering(r"\ln2"))), epochs=epochs)
+    metrics = {name: metric.value for name, metric in log.results.scores[0].metrics.items()}
+    assert [metrics[name] for name in ("mean", "strict_accuracy", "cleo_accuracy", "unreadable")] == [0.5, 0.5, 0.5, 1]
+
+
+@pytest.mark.parametrize("files", [[], ["logs/notes.txt"], ["logs/broken.eval"]])
+def test_a_summary_of_no_logs_is_an_error(files):
+    for name in files:
+        Path("logs").mkdir()
+        Path(name).write_text("not a log")
+    done = cleo("summarize-eval", code=2)
+    assert "logs: " in done.stderr and not Path("reports/eval_summary.json").exists()
 
 
 @pytest.mark.parametrize(
@@ -93,6 +108,7 @@ def test_the_judge(model, monkeypatch, replies, value, error):
     )
     facts = scores["q1_a101"].metadata
     assert (facts["final_score"], facts["judge_used"]) == (value, True)
+    assert (scores["q1_a101"].value, facts["unreadable"]) == (value or 0, value is None)
     assert (facts["judge_error"] or "").startswith(error or "")
     assert "own-key" not in json.dumps(facts)
     assert [call.body["max_tokens"] for call in judge.calls] == [8192, 16384][: len(replies)]

@@ -89,16 +89,17 @@ def _finite(value: Any) -> Any:
 
 
 def summarize(folder: Path, output: Path) -> Json:
-    summary: Json = {"error": f"log_dir_not_found: {folder}"}
-    if folder.is_dir():
-        try:
-            logs = [read_log(path) for path in log_files(folder)]
-            summary = {"format": _SUMMARY_FORMAT, "log_dir": str(folder), "num_logs": len(logs), "logs": logs}
-        except MathgateError as error:
-            summary = {"error": f"inspect_log_import_error: {error}"}
-    for part in (summary, *summary.get("logs", ())):
-        if "error" in part:
-            say(f"Warning: {part.get('name', 'nothing was summarized')}: {part['error']}")
+    paths = log_files(folder)
+    if not paths:
+        found = "has no log of Inspect's" if folder.is_dir() else "no such folder"
+        raise MathgateError(f"{folder}: {found}. Run `inspect eval` first, or name its folder with --log-dir.")
+    logs = [read_log(path) for path in paths]
+    unread = [log for log in logs if "error" in log]
+    if len(unread) == len(logs):
+        raise MathgateError(f"{folder}: no log can be read. {unread[0]['name']}: {unread[0]['error']}")
+    for log in unread:
+        say(f"Warning: {log['name']}: {log['error']}")
+    summary = {"format": _SUMMARY_FORMAT, "log_dir": str(folder), "num_logs": len(logs), "logs": logs}
     summary["generated_at"] = now()
     write_all({output: as_json(summary)})
     return summary

@@ -29,7 +29,7 @@ _PASSES = {"equal": True, "different": False, "unresolved": None}
 
 
 async def scored(state: Any, scoring: str, dps: int, tolerance: float, judge: Json | None) -> Any:
-    """A sample that could not be graded is left unscored, which Inspect counts apart from the wrong ones."""
+    """An answer that could not be read scores 0. Only a fault of the data or the tools leaves a sample unscored."""
     item, reply = state.metadata, state.output.completion
     finish = (state.output.choices and finish_of(state.output.stop_reason)) or "stop"
     if fault := state.store.get(FAULT):
@@ -40,7 +40,8 @@ async def scored(state: Any, scoring: str, dps: int, tolerance: float, judge: Js
     status = _STATUS_OF.get(facts["outcome"], "unresolved")
     passes = {mode: _PASSES.get(facts.get(mode, "unresolved")) for mode in MODES}
     judgement: Json = {}
-    if facts["outcome"] == "unresolved" and judge is not None:
+    is_unreadable = facts["outcome"] == "unresolved"
+    if is_unreadable and judge is not None:
         if judge["model"] or "grader" in model_roles():
             prompt = integral_prompt(
                 item.get("prompt_full_question_sanitized"),
@@ -77,6 +78,7 @@ async def scored(state: Any, scoring: str, dps: int, tolerance: float, judge: Js
         "solver_tool_calls": len(solver_calls),
         "solver_used_sagemath_mcp": bool(solver_calls),
         "outcome": facts["outcome"],
+        "unreadable": is_unreadable and is_right is None,
         "scoring": scoring,
         **{
             f"{mode}_pass": is_right if passed is None and status == "unresolved" else passed
@@ -84,9 +86,9 @@ async def scored(state: Any, scoring: str, dps: int, tolerance: float, judge: Js
         },
         "judge_tool_log": judge_calls,
     }
-    if is_right is None:
+    if is_right is None and not is_unreadable:
         return Score.unscored(reason=facts["outcome"], answer=reply, explanation=facts["reason"], metadata=metadata)
-    return Score(value=float(is_right), answer=reply, explanation=facts["reason"], metadata=metadata)
+    return Score(value=float(bool(is_right)), answer=reply, explanation=facts["reason"], metadata=metadata)
 
 
 def _by_mathematics(item: Json, reply: str, finish: str, scoring: str, options: Options) -> Json:

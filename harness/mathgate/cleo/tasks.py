@@ -2,6 +2,7 @@
 
 import inspect
 import logging
+import math
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,8 @@ from mathgate.cleo.store import EXPORTS, TASKS, read_lines, require
 from mathgate.cleo.task_options import TaskOptions, task_options
 from mathgate.errors import MathgateError
 from mathgate.files import Json
+
+_AVERAGED = ("strict_pass", "cleo_pass", "unreadable")
 
 
 def with_cleo_parameters(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -104,14 +107,14 @@ def cleo_bench_solver(tools: Json | None = None) -> Any:
 
 @score_reducer(name="mean_of_both")
 def mean_of_both() -> Any:
-    """Inspect's own mean over epochs keeps only the first one's metadata, where the two figures are."""
+    """Inspect's own mean over epochs keeps only the first one's metadata, where the other figures are."""
 
     def reduce(scores: list[Any]) -> Any:
         reduced = mean_score()(scores)
-        graded = [one.metadata for one in scores if one.metadata and one.metadata.get("final_pass") is not None]
+        graded = [one.metadata for one in scores if one.metadata and not math.isnan(one.as_float())]
         if not graded[1:]:
             return reduced.model_copy(update={"metadata": graded[0]}) if graded else reduced
-        shares = {name: sum(bool(one[name]) for one in graded) / len(graded) for name in ("strict_pass", "cleo_pass")}
+        shares = {name: sum(bool(one.get(name)) for one in graded) / len(graded) for name in _AVERAGED}
         return reduced.model_copy(update={"metadata": {**graded[0], **shares}})
 
     return reduce
@@ -135,7 +138,17 @@ def cleo_accuracy() -> Any:
     return _share("cleo")
 
 
-@scorer(metrics=[mean(), stderr(), strict_accuracy(), cleo_accuracy()])
+@metric
+def unreadable() -> Any:
+    """How many samples score 0 only because their answer could not be read. Over several epochs, the mean count."""
+
+    def compute(scores: list[SampleScore]) -> float:
+        return sum(float((one.score.metadata or {}).get("unreadable") or 0) for one in scores)
+
+    return compute
+
+
+@scorer(metrics=[mean(), stderr(), strict_accuracy(), cleo_accuracy(), unreadable()])
 def cleo_bench_scorer(
     scoring: str = "strict", dps: int = 80, tolerance: float = 1e-6, judge: Json | None = None
 ) -> Any:
