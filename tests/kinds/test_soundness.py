@@ -13,7 +13,7 @@ from mathgate.systems.local.reward import shared_family
 SYNTEXIS = Path(__file__).parents[2] / "specs" / "syntexis.yaml"
 REPLIES = [
     "0 + 0 = 0.\n\n\\boxed{0}",
-    "First, 3 * 4 = 13.\n\nThen 13 - 11 = 2.\n\nSo the answer is \\boxed{2} in all.",
+    "First, 1 + 1 = 3.\n\nThen 3 - 1 = 2.\n\nSo the answer is \\boxed{2} in all.",
     "I do not know.",
     "3 + 3 = 6, and so the answer is 6.",
 ]
@@ -25,20 +25,21 @@ def replayed(project, replies=REPLIES):
 
 
 def test_format_answer_and_steps_are_measured_over_every_problem(project):
-    project.sums(4, "metrics: [fsr, faa, pss]\ngates: ['pss >= 0.8']")
+    project.sums(4, "metrics: [fsr, faa, pss]\ngates: ['pss >= 0.3']")
     done = project.pytest("specs", *replayed(project))
     assert (done.code, done.metric("fsr"), done.metric("faa")) == (0, 0.5, 0.75)
-    assert [record["pss"] for record in done.records] == [1, pytest.approx(2 / 3), None, 1]
-    assert done.metric("pss_coverage") == 0.75
+    assert [record["pss"] for record in done.records] == [1, 0.5, None, 1]
+    assert done.metric("pss_coverage") == pytest.approx((1 / 2 + 2 / 3 + 0 + 1) / 4)
+    assert (done.metric("derived"), done.metric("derived_accuracy")) == (0.5, 0.5)
     assert "low" in done.report["results"][0]["metrics"]["pss"]
     assert done.records[1]["claims"][0] == {
         "step": 0,
-        "text": "3 * 4 = 13",
+        "text": "1 + 1 = 3",
         "status": "invalid",
-        "reason": "The left side is 12 and the right side is 13.",
+        "reason": "The left side is 2 and the right side is 3.",
     }
-    assert re.search(r"right \| 1 \| 2 \| 0", done.markdown) and re.search(r"wrong \| 0 \| 0 \| 1", done.markdown)
-    assert "3 * 4 = 13" in done.markdown
+    assert re.search(r"right \| 2 \| 0 \| 1", done.markdown) and re.search(r"wrong \| 0 \| 1 \| 0", done.markdown)
+    assert "1 + 1 = 3" in done.markdown
     again = project.mathgate("regrade", done.path)
     assert again.report["results"][0]["metrics"]["pss"] == done.report["results"][0]["metrics"]["pss"]
 

@@ -52,7 +52,9 @@ def command(file: Path, problem: str, shows_all: bool, as_json: bool, **options:
     for solution, report, scores in zip(solutions, reports, scored, strict=True):
         if as_json:
             claims = [asdict(claim) for claim in report.claims]
-            facts = {"first_error": report.first_error, "score": report.score, "claims": claims}
+            facts: Json = {"first_error": report.first_error, "score": report.score, "claims": claims}
+            facts |= {"derived": report.derived, "gap": report.gap and report.gap._asdict()}
+            facts |= {"pss": report.pss, "sources": [source._asdict() for source in report.sources]}
             click.echo(json.dumps({"id": solution.id, **facts, **scores}))
         elif shows_all or not is_labelled:
             show(_marked(solution, report, scores))
@@ -90,6 +92,13 @@ async def _scored(solutions: list[Solution], settings: Settings) -> list[dict[st
         await caller.close()
 
 
+def _derivation_line(report: StepReport) -> Line:
+    if report.gap is None:
+        return "Derived: checked claims lead from the problem to the answer.", "green"
+    step, text, reason = report.gap
+    return f"Not derived. The first gap is in step {step + 1}{text and ': '}{text}. {reason}", "yellow"
+
+
 def _marked(solution: Solution, report: StepReport, scores: dict[str, Json]) -> Iterator[Line]:
     for index, step in enumerate(solution.steps):
         yield f"[{index + 1}] {step}", None
@@ -102,6 +111,7 @@ def _marked(solution: Solution, report: StepReport, scores: dict[str, Json]) -> 
         if scores.get("critic", {}).get("first_error") == index:
             yield f"    critic: the first wrong step. {scores['critic']['rationale']}", "red"
     yield from ((f"{name}: {one['error']}", "yellow") for name, one in scores.items() if "error" in one)
+    yield _derivation_line(report)
     checked = sum(claim.status != "unchecked" for claim in report.claims)
     verdict = "not refuted" if checked else "not checked"
     verdict = verdict if report.first_error is None else f"step {report.first_error + 1} is refuted"

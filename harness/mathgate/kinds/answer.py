@@ -18,7 +18,7 @@ from mathgate.kinds.answer_rows import CONTEXT_COLUMNS, as_items, recognised
 from mathgate.kinds.asking import add_cost
 from mathgate.kinds.base import Case, Suite
 from mathgate.kinds.choices import with_choices_listed
-from mathgate.kinds.display import Display, solving_display
+from mathgate.kinds.display import Display, quoted, solving_display
 from mathgate.kinds.facts import Record, Reply
 from mathgate.kinds.measures import Breakdowns, Measure, Rows, Table
 from mathgate.kinds.scorers import ask_critic
@@ -91,7 +91,7 @@ class AnswerKind(SolvingKind[AnswerSpec, AnswerItem]):
         "variant_of": ("variant_of",),
     }
     needed_columns = ("question", "answer")
-    long_texts = (*SolvingKind.long_texts, "claims", "prm", "critic", "formalization_reason")
+    long_texts = (*SolvingKind.long_texts, "claims", "sources", "prm", "critic", "formalization_reason")
     default_prompt = Prompt.model_construct(
         user="{{ question }}\n\nReason step by step, and put your final answer in \\boxed{}."
     )
@@ -158,7 +158,7 @@ class AnswerKind(SolvingKind[AnswerSpec, AnswerItem]):
 
     def explain(self, record: Record) -> list[tuple[str, str]]:
         claim = record.get("refuted")
-        refuted = [("refuted", f"step {claim['step'] + 1}: {claim['text']}. {claim['reason']}")] if claim else []
+        refuted = [("refuted", quoted(claim))] if claim else []
         return [*super().explain(record), *refuted]
 
     def display(self, record: Record) -> Display:

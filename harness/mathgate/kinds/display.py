@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from mathgate.kinds.facts import Record, StepClaim
+from mathgate.kinds.facts import Record, RefutedStep, Row, StepClaim
 
 Tone = Literal["good", "bad", "unsure"]
 _THINKING = re.compile(r"(?:\s*<(?:think|thinking|reasoning)>)?(.*)</(?:think|thinking|reasoning)>", re.DOTALL)
@@ -70,8 +70,18 @@ def solving_display(record: Record, steps: Sequence[str] = ()) -> Display:
         Passage("Thinking", "\n\n".join(filter(None, [record.get("reasoning"), thinking])), is_folded=True),
         Passage("Reply", said, marks=[*_refuted_marks(said, steps, claims), *_answer_marks(said, answer)]),
     ]
-    facets = {"steps": "refuted"} if "refuted" in record else {}
+    if "gap" in record and "refuted" not in record:
+        reply.append(Passage("First gap", quoted(record["gap"]), "sentence"))
+    facets = {"steps": reasoning_of(record)} if "refuted" in record or "derived" in record else {}
     return Display(written(problem), written(reply), claims, facets)
+
+
+def reasoning_of(row: Row | Record) -> str:
+    return "refuted" if "refuted" in row else "derived" if row.get("derived") else "stated"
+
+
+def quoted(claim: RefutedStep) -> str:
+    return f"step {claim['step'] + 1}: " + ". ".join(filter(None, [claim["text"], claim["reason"]]))
 
 
 def written(passages: Sequence[Passage]) -> list[Passage]:

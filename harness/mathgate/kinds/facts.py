@@ -62,6 +62,8 @@ class Reply(_Usage, total=False):
 class _SolvingFacts(TypedDict, total=False):
     judged: bool
     refuted: RefutedStep
+    gap: RefutedStep
+    derived: bool
     pss: float | None
     formalization: str
     reference: str

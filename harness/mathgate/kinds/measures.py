@@ -21,6 +21,8 @@ class Rate:
     score: Callable[[Row], float | None]
     counts_ungraded: bool = False
     """The metric is about ungraded cases, so a gate must not suppose them right or wrong."""
+    least_share: float = 0
+    """With a smaller share of the cases scored, a gate cannot be met: a model could choose which ones count."""
 
 
 @dataclass(frozen=True)

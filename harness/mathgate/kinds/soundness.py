@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from mathgate.errors import clip
 from mathgate.files import Json
 from mathgate.grading.extract.boxes import last_box
+from mathgate.kinds.display import reasoning_of
 from mathgate.kinds.facts import Reply, fact
 from mathgate.kinds.measures import (
     Breakdowns,
@@ -29,13 +30,14 @@ from mathgate.systems.local.reward import shared_family
 
 SCORERS = {"prm": "The reward model", "critic": "The critic"}
 _ANSWERS = {"correct": "right", "unresolved": "ungraded", "error": "ungraded"}
-_REASONING = ("refuted", "not refuted", "not checked")
+_REASONING = ("derived", "stated", "refuted")
+_LEAST_SCORED = 0.5
 _FORMALIZATIONS = ("faithful", "misread", "restated", "missing", "unresolved")
 _QUOTED = 30
 
 
 class SoundnessSpec(SolvingSpec):
-    metrics: Annotated[list[Literal["fsr", "faa", "pss", "formalization"]], Listed] = []
+    metrics: Annotated[list[Literal["fsr", "faa", "pss", "derived", "formalization"]], Listed] = []
     """Further metrics. Giving a `prm` or a `critic` adds its own."""
     flagged: dict[str, str] = {}
     """Ids of items whose gold is prose, not unique or wrong, each with the reason. A mismatch there is unresolved."""
@@ -46,7 +48,7 @@ class SoundnessSpec(SolvingSpec):
 
     @property
     def checks_steps(self) -> bool:
-        return "pss" in self.metrics or bool(self.scorers)
+        return "pss" in self.metrics or "derived" in self.metrics or bool(self.scorers)
 
 
 def steps_of(response: str) -> list[str]:
@@ -73,12 +75,15 @@ def _step_facts(spec: SoundnessSpec, question: str, reply: Reply) -> Json:
 
     report = check_steps(question, steps_of(reply["response"]))
     refuted = [claim for claim in report.claims if claim.status == "invalid"]
-    checked = sum(claim.status != "unchecked" for claim in report.claims)
     facts: Json = {
         "claims": [asdict(claim) for claim in report.claims],
-        "pss": report.score,
-        "pss_coverage": checked / max(len(report.claims), 1),
+        "sources": [source._asdict() for source in report.sources],
+        "pss": report.pss,
+        "pss_coverage": report.coverage,
+        "derived": report.derived,
     }
+    if gap := report.gap:
+        facts["gap"] = {"step": gap.step, "text": clip(gap.text, 200), "reason": clip(gap.reason, 300)}
     if refuted:
         first = refuted[0]
         facts["refuted"] = {"step": first.step, "text": clip(first.text, 200), "reason": clip(first.reason, 300)}
@@ -91,9 +96,13 @@ def _step_facts(spec: SoundnessSpec, question: str, reply: Reply) -> Json:
     return facts
 
 
-def _score(key: str, unscored: float | None = None) -> Rate:
+def _score(key: str, unscored: float | None = None, least_share: float = 0) -> Rate:
     """A score that was never worked out, for an error, is whatever a gate supposes."""
-    return Rate(lambda row: fact(row, key, row.get("supposed", unscored)))
+    return Rate(lambda row: fact(row, key, row.get("supposed", unscored)), least_share=least_share)
+
+
+def _is_right_and_derived(row: Row) -> bool:
+    return row["outcome"] == "correct" and bool(fact(row, "derived", row.get("supposed")))
 
 
 def _is_faithful(row: Row) -> bool:
@@ -111,8 +120,9 @@ def soundness_measures(spec: SoundnessSpec) -> dict[str, Measure]:
                 lambda row: None if spec.flagged.keys() & {row["id"], row["cluster"]} else row["outcome"] == "correct"
             )
     if spec.checks_steps:
-        measures |= {"pss": _score("pss"), "pss_coverage": _score("pss_coverage", 0)}
-    measures |= {f"pss_{name}": _score(f"pss_{name}") for name in spec.scorers}
+        measures |= {"pss": _score("pss", least_share=_LEAST_SCORED), "pss_coverage": _score("pss_coverage", 0)}
+        measures |= {"derived": _score("derived", 0), "derived_accuracy": Rate(_is_right_and_derived)}
+    measures |= {f"pss_{name}": _score(f"pss_{name}", least_share=_LEAST_SCORED) for name in spec.scorers}
     if "formalization" in spec.metrics:
         measures["formalization"] = Rate(_is_faithful)
     return measures
@@ -130,8 +140,19 @@ def soundness_caveats(spec: SoundnessSpec, rows: Mapping[str, Rows]) -> Iterator
                     f"{SCORERS[name]} gave no score to {len(errors)} of {len(cases)} solutions by {system}, "
                     f"which pss_{name} leaves out. The first: {clip(errors[0], 200)}"
                 )
-        if lucky := sum(row["outcome"] == "correct" and "refuted" in row for row in cases):
-            yield f"{lucky} of {system}'s right answers came with a refuted step."
+        if spec.checks_steps:
+            yield from _reasoning_caveats(system, cases)
+
+
+def _reasoning_caveats(system: str, cases: Rows) -> Iterator[str]:
+    right = Counter(reasoning_of(row) for row in cases if row["outcome"] == "correct")
+    if right["refuted"]:
+        yield f"{right['refuted']} of {system}'s right answers came with a refuted step."
+    if right["stated"]:
+        yield f"{right['stated']} of {system}'s {right.total()} right answers were only stated, not derived."
+    scored = sum(row.get("pss") is not None for row in cases)
+    if 0 < scored < _LEAST_SCORED * len(cases):
+        yield f"pss rests on only {scored} of {system}'s {len(cases)} replies. The rest have no claim that counts."
 
 
 def soundness_breakdowns(spec: SoundnessSpec) -> Breakdowns:
@@ -149,12 +170,16 @@ def soundness_tables(spec: SoundnessSpec, rows: Mapping[str, Rows]) -> Iterator[
     ]
     notes = ["The table of metrics has their intervals."]
     if spec.checks_steps:
-        notes.append("pss is over the claims that could be checked, and pss_coverage is their share of all claims.")
+        notes.append("pss is over the checked claims that bear on the problem. pss_coverage is their share of all.")
     yield Table("By model", ["Model", "Problems", *measures], by_model, notes)
     if spec.checks_steps:
-        note = "Not refuted does not mean sound: most errors of reasoning are invisible to algebra."
-        yield _crossed("Answers against reasoning", rows, _REASONING, _reasoning, note)
+        note = (
+            "Derived: checked claims lead from the problem's numbers to the answer, though they may model it wrongly. "
+            "Stated: that path has a gap, which sound reasoning in words may fill."
+        )
+        yield _crossed("Answers against reasoning", rows, _REASONING, reasoning_of, note)
         yield from _refuted_steps(rows)
+        yield from _gaps(rows)
     if "formalization" in spec.metrics:
         note = "A wrong answer with a faithful statement is a slip in execution; with a misread one, in understanding."
         yield _crossed(
@@ -169,10 +194,6 @@ def soundness_tables(spec: SoundnessSpec, rows: Mapping[str, Rows]) -> Iterator[
 def _mean(measure: Measure, rows: Rows) -> str | None:
     scores = [score for row in rows if isinstance(measure, Rate) and (score := measure.score(row)) is not None]
     return f"{100 * sum(scores) / len(scores):.2f}%" if scores else None
-
-
-def _reasoning(row: Row) -> str:
-    return "refuted" if "refuted" in row else "not checked" if row.get("pss") is None else "not refuted"
 
 
 def _crossed(
@@ -206,3 +227,15 @@ def _refuted_steps(rows: Mapping[str, Rows]) -> Iterator[Table]:
     notes = first_rows_note(_QUOTED, len(refuted), ", right answers first")
     if cells:
         yield Table("Refuted steps", ["Id", "System", "Answer", "Step", "Claim", "Witness"], cells, notes)
+
+
+def _gaps(rows: Mapping[str, Rows]) -> Iterator[Table]:
+    stated = [row for row in all_rows(rows) if row["outcome"] == "correct" and "gap" in row and "refuted" not in row]
+    cells = [
+        [CaseId(row), row["system"], gap["step"] + 1, Formula(gap["text"]), gap["reason"]]
+        for row in stated[:_QUOTED]
+        for gap in [row["gap"]]
+    ]
+    if cells:
+        headers = ["Id", "System", "Step", "First gap", "Why"]
+        yield Table("Right answers that were only stated", headers, cells, first_rows_note(_QUOTED, len(stated), ""))

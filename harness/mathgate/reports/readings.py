@@ -65,7 +65,14 @@ def _of_metric(gate: Gate, result: Result, group: str, rows: Rows, unasked: Rows
     if unasked is not None:
         reading.reach = [*_reach(gate, result, versions[0], unasked), *_reach(gate, result, versions[-1], unasked)]
     reading.weakness = _weak_interval(gate, metrics, extremes=(0, 1))
+    if isinstance(measure, Rate) and all(map(gate.holds, figures)):
+        reading.weakness = reading.weakness or _too_few_scored(measure, versions[0])
     return reading
+
+
+def _too_few_scored(rate: Rate, rows: Rows) -> str:
+    scored = sum(rate.score(row) is not None for row in rows) if rate.least_share else len(rows)
+    return f"only {scored} of {len(rows)} cases have a score" if scored < rate.least_share * len(rows) else ""
 
 
 def _supposing(result: Result, rows: Rows, right: bool) -> Rows:

@@ -8,21 +8,26 @@ from typing import TypeVar
 
 from mathgate.errors import MathgateError, clip
 from mathgate.grading.steps import wording
-from mathgate.grading.steps.chains import Chain, Notation, chains_of
-from mathgate.grading.steps.claims import CONDITION, Claim, Finding, StepReport, unchecked
+from mathgate.grading.steps.chains import Chain, Notation, Side, chains_of, read_side
+from mathgate.grading.steps.claims import CONDITION, Claim, Finding, Gap, Source, StepReport, unchecked, valid
 from mathgate.grading.steps.conclusion import boxed_answer
 from mathgate.grading.steps.continuation import continued
 from mathgate.grading.steps.deductions import Deductions
-from mathgate.grading.steps.facts import stated_facts
-from mathgate.grading.steps.knowledge import Knowledge
+from mathgate.grading.steps.derivation import derivation
+from mathgate.grading.steps.facts import Fact, stated_facts
+from mathgate.grading.steps.graph import Graph, Move
+from mathgate.grading.steps.knowledge import Knowledge, Statement
 from mathgate.grading.steps.layout import split_steps, undecorated
 from mathgate.grading.steps.links import Links
 from mathgate.grading.steps.passage import Passage, Place
 from mathgate.grading.steps.values import NO_VALUE
+from mathgate.grading.steps.worded import true_without_words
+from mathgate.maths.tree import Call, Node
 from mathgate.maths.values.exact import TooMuchWork, Work
 
 F = TypeVar("F", Finding, Finding | None)
 _MOST_CHARACTERS = 30_000
+_MOST_FOLLOWED = 400
 _LEAST_WORK = 200
 _SOLUTION_WORK = 300_000
 _CLAIM_WORK = 130_000
@@ -42,10 +47,19 @@ def check_steps(problem: str, steps: str | Sequence[str]) -> StepReport:
         if (room := room - len(text) - 10) < 0:
             break
         read.append(undecorated(text))
-    claims = _Walk(undecorated((problem or "")[: _MOST_CHARACTERS // 5]), read).run()
+    walk = _Walk(undecorated((problem or "")[: _MOST_CHARACTERS // 5]), read)
+    moves = walk.run()
     reason = f"Only the first {_MOST_CHARACTERS:,} characters of a solution are checked."
-    claims += [Claim(step, clip(texts[step]), "unchecked", reason) for step in range(len(read), len(texts))]
-    return StepReport(texts, sorted(claims, key=lambda claim: claim.step))
+    unread = [Claim(step, clip(texts[step]), "unchecked", reason) for step in range(len(read), len(texts))]
+    claims = [*(move.claim for move in moves), *unread]
+    graph = Graph(walk.problem, read, walk.formulas)
+    for move in moves[:_MOST_FOLLOWED]:
+        graph.add(move)
+    found = derivation(graph, walk.problem, texts[: len(read)], walk.knowledge.read)
+    sources = found.sources + [Source((), (), False)] * (len(claims) - len(found.sources))
+    return StepReport(
+        texts, claims, found._replace(sources=sources, gap=Gap(len(read), "", reason) if unread else found.gap)
+    )
 
 
 def _as_steps(steps: str | Sequence[str]) -> list[str]:
@@ -64,22 +78,30 @@ class _Walk:
         self.knowledge = Knowledge.of(problem, everything)
         self.links = Links(self.knowledge, problem)
         self.deductions = Deductions(self.knowledge, self.passage)
-        self.claims: list[Claim] = []
+        self.moves: list[Move] = []
+        self.formulas: set[Node] = set()
         self.work_left = _SOLUTION_WORK
         self.previous: Chain | None = None
 
-    def run(self) -> list[Claim]:
+    def run(self) -> list[Move]:
         for chain in chains_of(self.problem, -1, self.notation):
             self.deductions.learn(self.prepared(chain), is_given=True)
+            self.formulas.update(side.tree for side in chain.sides if side.tree)
         for step, text in enumerate(self.steps):
             self.links.enter(text)
             for chain in chains_of(text, step, self.notation):
                 self.visit(self.prepared(chain))
-            for fact, before, after, check in stated_facts(text):
-                self.record(step, fact, self.bounded(check), before, after)
+            for fact in stated_facts(text):
+                self.visit_fact(step, fact)
         if self.steps and (boxed := boxed_answer(self.problem, self.steps, self.knowledge, self.notation)):
-            self.claims.append(boxed)
-        return self.claims
+            self.moves.append(boxed)
+        return sorted(self.moves, key=lambda move: move.claim.step)
+
+    def visit_fact(self, step: int, fact: Fact) -> None:
+        claim = _claim(step, fact.text, self.bounded(fact.check), fact.before, fact.after)
+        *inputs, last = fact.numbers
+        left = Side("", Call("fact", tuple(filter(None, (read_side(one, Notation()).tree for one in inputs)))))
+        self.moves.append(Move(claim, left, read_side(last, Notation()), fact.position, fact.has_result))
 
     def prepared(self, chain: Chain) -> Chain:
         for side in chain.sides:
@@ -97,10 +119,20 @@ class _Walk:
         first = Place(joined, 0, lead, self.passage.sentence(chain), tail, joined is not chain)
         places = [replace(first, index=index) for index in range(len(joined.relations))]
         findings = [self.bounded(partial(self.links.check, place)) for place in places]
+        condition = findings.index(CONDITION) if CONDITION in findings else None
         if chain.relations and not is_note:
             self.deduce(chain, lead, findings)
         for place, finding in zip(places, findings, strict=True):
-            self.record(chain.step, _shown(place), finding, lead, tail)
+            self.record(place, finding, self.deductions.statement if place.index == condition and not is_note else None)
+
+    def record(self, place: Place, finding: Finding, statement: Statement | None) -> None:
+        left, right = place.chain.sides[place.index : place.index + 2]
+        may_be_worded = finding.status == "unchecked" and place.relation == "=" and self.work_left > 0
+        if may_be_worded and (bare := true_without_words(left, right)):
+            (left, right), finding, statement = bare, valid("It holds with its words left out."), None
+        claim = _claim(place.chain.step, _shown(place), finding, place.lead, place.tail)
+        is_equality = place.relation in ("=", "approx", "equiv")
+        self.moves.append(Move(claim, left, right, place.chain.formula.start, is_equality, statement, finding.premises))
 
     def is_passing_mention(self, chain: Chain) -> bool:
         """A short expression in a sentence, which must not come between a line and the one that goes on from it."""
@@ -132,13 +164,14 @@ class _Walk:
         finally:
             self.work_left -= allowed - max(work.left, 0)
 
-    def record(self, step: int, text: str, finding: Finding, lead: str, tail: str) -> None:
-        if finding.status == "invalid":
-            if tail.startswith("?") or wording.REJECTED.find(wording.rest_and_next(tail)):
-                finding = unchecked("It is false, and the solution goes on to reject it.")
-            elif wording.TRIED.find(lead[-60:]):
-                finding = unchecked("It is false, but may only be put to the test.")
-        self.claims.append(Claim(step, clip(re.sub(r"\\text\{ ([^{}]*)\}", r" \1", text), 300), *finding))
+
+def _claim(step: int, text: str, finding: Finding, lead: str, tail: str) -> Claim:
+    if finding.status == "invalid":
+        if tail.startswith("?") or wording.REJECTED.find(wording.rest_and_next(tail)):
+            finding = unchecked("It is false, and the solution goes on to reject it.")
+        elif wording.TRIED.find(lead[-60:]):
+            finding = unchecked("It is false, but may only be put to the test.")
+    return Claim(step, clip(re.sub(r"\\text\{ ([^{}]*)\}", r" \1", text), 300), finding.status, finding.reason)
 
 
 def _shown(place: Place) -> str:

@@ -1,7 +1,10 @@
 """What checking a solution gives."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from mathgate.grading.steps.knowledge import Statement
 
 Status = Literal["valid", "invalid", "unchecked"]
 
@@ -9,10 +12,12 @@ Status = Literal["valid", "invalid", "unchecked"]
 class Finding(NamedTuple):
     status: Status
     reason: str
+    premises: tuple["Statement", ...] = ()
+    """The equations that it follows from."""
 
 
-def valid(reason: str) -> Finding:
-    return Finding("valid", reason)
+def valid(reason: str, *premises: "Statement") -> Finding:
+    return Finding("valid", reason, premises)
 
 
 def invalid(witness: str) -> Finding:
@@ -36,10 +41,51 @@ class Claim:
     """For an invalid claim, the witness: the two values, or a counterexample."""
 
 
+class Source(NamedTuple):
+    """What one claim draws on."""
+
+    givens: tuple[str, ...]
+    """Numbers and letters of the problem."""
+    claims: tuple[int, ...]
+    """Indices of earlier claims."""
+    counts: bool
+    """It is valid, is worked out from the problem, and bears on the final answer."""
+
+
+class Gap(NamedTuple):
+    """The first place where checked claims fail to lead from the problem to the answer."""
+
+    step: int
+    text: str
+    reason: str
+
+
+class Derivation(NamedTuple):
+    sources: list[Source]
+    gap: Gap | None
+    is_padded: bool
+    """No valid claim has anything to do with getting from the problem to the answer."""
+
+
 @dataclass(frozen=True, slots=True)
 class StepReport:
     steps: list[str]
     claims: list[Claim]
+    derivation: Derivation
+
+    @property
+    def derived(self) -> bool:
+        """Whether checked claims lead from the problem's own numbers to the final answer, be that right or wrong."""
+        return self.gap is None
+
+    @property
+    def gap(self) -> Gap | None:
+        return self.derivation.gap
+
+    @property
+    def sources(self) -> list[Source]:
+        """One for each claim."""
+        return self.derivation.sources
 
     @property
     def first_error(self) -> int | None:
@@ -51,3 +97,20 @@ class StepReport:
         """Valid claims over checked claims, or None when nothing could be checked."""
         checked = [claim.status == "valid" for claim in self.claims if claim.status != "unchecked"]
         return sum(checked) / len(checked) if checked else None
+
+    @property
+    def pss(self) -> float | None:
+        """`score` over the valid claims that count, and all refuted ones. Padding alone gets 0."""
+        counted, refuted = self._tally
+        if counted + refuted:
+            return counted / (counted + refuted)
+        return 0.0 if self.score and self.derivation.is_padded else None
+
+    @property
+    def coverage(self) -> float:
+        """The share of the claims that `pss` is over."""
+        return sum(self._tally) / max(len(self.claims), 1)
+
+    @property
+    def _tally(self) -> tuple[int, int]:
+        return sum(one.counts for one in self.sources), sum(claim.status == "invalid" for claim in self.claims)

@@ -8,6 +8,7 @@ from mathgate.grading.steps.arithmetic import compare
 from mathgate.grading.steps.chains import Notation, Side, chains_of, read_side
 from mathgate.grading.steps.claims import Claim, Finding, invalid, unchecked, valid
 from mathgate.grading.steps.doubts import Setting
+from mathgate.grading.steps.graph import Move
 from mathgate.grading.steps.knowledge import Knowledge
 from mathgate.grading.steps.values import NO_VALUE, unknowns
 from mathgate.grading.text.rules import anywhere, whole
@@ -39,7 +40,7 @@ _BARE_TASK = whole(
 )
 
 
-def boxed_answer(problem: str, steps: list[str], knowledge: Knowledge, notation: Notation) -> Claim | None:
+def boxed_answer(problem: str, steps: list[str], knowledge: Knowledge, notation: Notation) -> Move | None:
     step, box = next(((n, box) for n in reversed(range(len(steps))) if (box := last_box(steps[n]))), (0, None))
     before = steps[step].rpartition("\\boxed")[0]
     # A box that ends a chain has been checked as its last link.
@@ -53,7 +54,7 @@ def boxed_answer(problem: str, steps: list[str], knowledge: Knowledge, notation:
             finding = _against_steps(problem, [*steps[:step], before], answer, knowledge, notation) or finding
         except NO_VALUE:
             finding = unchecked("It could not be evaluated.")
-    return Claim(step, f"\\boxed{{{box[:300]}}}", *finding)
+    return Move(Claim(step, f"\\boxed{{{box[:300]}}}", finding.status, finding.reason), Side(""), Side(""))
 
 
 def _against_steps(

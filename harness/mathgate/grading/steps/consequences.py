@@ -13,13 +13,12 @@ from mathgate.maths.tree import Add, Call, Mul, Node, Number, Pow, Symbol, symbo
 from mathgate.maths.values.exact import Work
 
 _RECALLED = 14
-_ONE_POSSIBILITY = unchecked("It is one of the possibilities that the steps before leave.")
 
 
 def consequence(claim: Statement, earlier: Sequence[Statement], link: Link, work: Work) -> Finding:
     """Refutes only what is said to follow and fails at a point where all that it could be drawn from holds."""
     if not earlier or link == "none":
-        return CONDITION
+        return _unprompted(claim, earlier, work)
     last = earlier[-1]
     if claim.relation != "=" or last.relation != "=":
         return inequality_follows(claim, last, link, work)
@@ -33,19 +32,37 @@ def consequence(claim: Statement, earlier: Sequence[Statement], link: Link, work
     return _against_last(claim, last, points, link, known, work)
 
 
+def _unprompted(claim: Statement, earlier: Sequence[Statement], work: Work) -> Finding:
+    """With no word to tie it to what came before, it is new unless it does follow. A mere repetition shows nothing."""
+    alike = [one for one in reversed(earlier) if one.relation == claim.relation == "=" and one.names == claim.names]
+    for one in alike[:2]:
+        if one.text == claim.text:
+            break
+        if (points := points_of([one], claim, work, 3)) and all(_holds(claim, point) for point in points):
+            return valid(f"It follows from {one.text}.", one)
+    return CONDITION
+
+
 def _support(
     claim: Statement, last: Statement, points: list[Point], known: list[Statement], work: Work
 ) -> Finding | None:
     """Whether it holds at all or some of the solutions of what came before."""
     holds = [_holds(claim, point) for point in points]
     if holds and all(holds):
-        return valid(f"It follows from {last.text}.")
+        return valid(f"It follows from {last.text}.", last)
     for premises in _premises(claim, last, known):
         found = [_holds(claim, point) for point in points_of(premises, claim, work, 3)]
         if any(found):
             source = " and ".join(premise.text for premise in premises)
-            return valid(f"It follows from {source}.") if all(found) else _ONE_POSSIBILITY
-    return unchecked(f"It is one of the possibilities that {last.text} leaves.") if any(holds) else None
+            return valid(f"It follows from {source}.", *premises) if all(found) else _possibility(claim, premises)
+    return _possibility(claim, [last]) if any(holds) else None
+
+
+def _possibility(claim: Statement, premises: list[Statement]) -> Finding:
+    source, option = " and ".join(premise.text for premise in premises), claim.options[0]
+    if claim.relation == "=" and isinstance(option.left, Symbol) and not unknowns(option.right):
+        return valid(f"It is one of the solutions of {source}.", *premises)
+    return unchecked(f"It is one of the possibilities that {source} leaves.")
 
 
 def _against_last(

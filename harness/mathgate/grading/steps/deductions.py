@@ -42,6 +42,8 @@ class Deductions:
         """The chain of the last statement, while no other relation has come after it."""
         self.link: Link = "none"
         """How that one was tied to its own forerunner."""
+        self.statement: Statement | None = None
+        """What the latest chain stated."""
         self.is_list = False
         self.is_under_way = False
         """That one was itself worked out, so a bare line after it goes on with the work."""
@@ -50,6 +52,7 @@ class Deductions:
         """Checks what a chain says about its variables against the statements before it, and adds it to them."""
         earlier, stated, tail = list(self.knowledge.statements), self.stated, self.passage.after(chain)
         statement = self.learn(chain) if is_condition and not _OTHER_VALUE.find(tail) else None
+        self.statement = statement
         self.stated = chain if statement or (chain.modulus and is_condition) else None
         if self.stated is None:
             return None

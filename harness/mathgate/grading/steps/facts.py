@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
+from typing import NamedTuple
 
 from flint import fmpz
 
@@ -137,14 +138,28 @@ _MARKUP = anywhere(
 )
 
 
-def stated_facts(text: str) -> Iterator[tuple[str, str, str, Callable[[Work], Finding]]]:
-    """Each fact, the words before it, the words after it, and how to check it."""
+class Fact(NamedTuple):
+    text: str
+    before: str
+    after: str
+    check: Callable[[Work], Finding]
+    position: int
+    numbers: list[str]
+    has_result: bool
+    """Its last number is worked out from the others."""
+
+
+def stated_facts(text: str) -> Iterator[Fact]:
     text = re.sub(r"[ \t]+", " ", _MARKUP.replace(text, r" \1 "))
     text = re.sub(r"(?m)^ | (?=[.,;)])|(?<=\() ", "", text)
     for rule, check in _FACTS:
         for found in rule.find_all(text):
             before, after = text[max(found.start() - 200, 0) : found.start()], text[found.end() : found.end() + 200]
-            yield found[0], before, after, partial(_checked, check, found.groups())
+            numbers = [part for part in found.groups() if part and "not" not in part]
+            has_result = len(numbers) == len(found.groups()) and "not" not in rule.pattern
+            yield Fact(
+                found[0], before, after, partial(_checked, check, found.groups()), found.start(), numbers, has_result
+            )
 
 
 def _checked(check: Check, parts: tuple[str | None, ...], work: Work) -> Finding:

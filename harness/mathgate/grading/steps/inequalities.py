@@ -18,7 +18,7 @@ def inequality_follows(claim: Statement, last: Statement, link: Link, work: Work
     old, new = _edges(last, name, work), _edges(claim, name, work)
     truths = {n: (_is_true(last, {name: n}), _is_true(claim, {name: n})) for n in _near(old | new)}
     if old and old == new and all(before == now for before, now in truths.values()):
-        return valid(f"It holds where {last.text} does.")
+        return valid(f"It holds where {last.text} does.", last)
     lost = [n for n, pair in truths.items() if pair == (True, False)]
     if lost and _is_restated(claim, last, link) and _has_moved(old, new, lost[0]):
         return invalid(f"{last.text} holds at {name} = {lost[0]}, and this does not.")

@@ -52,7 +52,7 @@ _ACTS_ON_WHAT_CAME = opening(
     yes=" squared",
     no=" squares",
 )
-_LONGEST_UNIT = 5
+_LONGEST_UNIT = 9
 
 
 class Token(NamedTuple):

@@ -1,0 +1,33 @@
+"""Whether a solution in words speaks of the things that its problem does."""
+
+import re
+from typing import Literal
+
+from mathgate.grading.text.rules import anywhere
+from mathgate.maths.syntax.vocabulary import words
+
+_WORD = anywhere("a word that is no command", r"(?<![\\A-Za-z])[A-Za-z]{3,}", yes="Ann", no=r"\frac")
+_FORMULA = anywhere("a sign of a formula", r"[\\=^_]|\$[^ $]+\$", yes="$x$ apples", no="$5 or $6")
+_GENERAL = words(
+    "the and are was were has have had how many much what find each there does did that this its for will with from "
+    "they she her his him them their then than more less total number per all one two three four five can would "
+    "after before first second now let get gets gives give make makes need needs left answer final thus therefore "
+    "since because which times time amount cost costs sum step solve value calculate into out also but not you "
+    "half twice remaining other every day days hour hours minutes week dollars money spent equation both sides "
+    "multiply divide add subtract result using use have compute determine follows obtain hence"
+)
+_STEM = 4
+
+
+def _things(text: str) -> set[str]:
+    found = (word[0].lower() for word in _WORD.find_all(text))
+    return {word.removesuffix("s")[:_STEM] for word in found if word not in _GENERAL}
+
+
+def subject_of(problem: str, steps: list[str]) -> Literal["same", "other", "unnamed"]:
+    """Small numbers recur from one problem to the next, so in a story their agreeing proves little by itself."""
+    asked, said = _things(problem), _things(" ".join(steps))
+    is_story = re.search(r"(?i)\b(?:the|how|what)\b", problem) and len(asked) > 1 and not _FORMULA.find(problem)
+    if not is_story or len(asked & said) > min(len(asked), len(said)) / 4:
+        return "same"
+    return "unnamed" if len(said) < 2 else "other"
