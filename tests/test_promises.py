@@ -66,7 +66,8 @@ def test_stored_specs_run_and_stored_reports_open(stored):
     short = stored.pytest("sample.yaml")
     assert (short.code, short.counts) == (10, {"correct": 1, "wrong": 1, "error": 2})
     replies = stored.folder / "replies.jsonl"
-    replies.write_bytes(replies.read_bytes() * 2)
+    lines = replies.read_bytes().splitlines()
+    replies.write_bytes(b"\n".join([*lines, *lines[:2]]))
     rerun, regraded = stored.pytest(".", "--mg-baseline", "report.json"), stored.mathgate("regrade", "report.json")
     assert (rerun.code, regraded.code) == (0, 0)
     assert verdicts(rerun.records) == verdicts(regraded.records) == before
