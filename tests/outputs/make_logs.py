@@ -1,6 +1,8 @@
 """Writes the files in logs/ with the real lm-eval, Inspect and lighteval, on four problems and a scripted model.
 
 usage: python make_logs.py PEERS LIGHTEVAL   (the folders of two environments, since the tools' needs conflict)
+
+lighteval 0.13 needs litellm 1.80 and xxhash 3.
 """
 
 import json
@@ -41,8 +43,15 @@ TASKS_TABLE = [
     )
 ]
 """
-# Some of its other tasks would download data as they are imported.
-LIGHTEVAL = "import nltk; nltk.download = print; from lighteval.__main__ import app; app()"
+# Its own tasks are left out, since some download data as they are imported.
+LIGHTEVAL = """
+import nltk
+nltk.download = print
+from lighteval.tasks.registry import Registry
+Registry._load_from_files = Registry._load_from_subdirs = staticmethod(lambda *_: {})
+from lighteval.__main__ import app
+app()
+"""
 
 
 def run(command):
