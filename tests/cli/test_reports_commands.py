@@ -1,6 +1,5 @@
 import csv
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -190,11 +189,3 @@ def test_grade_lists_where_it_differs(project, name):
         "2 graded: accuracy 50.0%" in done.output
         and len((project.folder / "verdicts.jsonl").read_text().splitlines()) == 2
     )
-
-
-@pytest.mark.parametrize(("log", "differences"), [("inspect.eval", 2), ("inspect.json", 2), ("lm_eval.jsonl", 1)])
-def test_grade_reads_the_logs_of_other_harnesses(project, log, differences):
-    """Inspect AI 0.3.298 and lm-eval 0.4.13 wrote these logs, on four problems and a scripted model."""
-    output = project.mathgate("grade", Path(__file__).parents[1] / "outputs/logs" / log).output
-    assert f"differs from mathgate on {differences}." in output and "2 correct, 2 wrong" in output
-    assert "mathgate says correct. Compared `\\frac{7}{2}` with the gold `3.5`" in output

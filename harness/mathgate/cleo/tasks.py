@@ -17,6 +17,7 @@ from mathgate.cleo.store import EXPORTS, TASKS, read_lines, require
 from mathgate.cleo.task_options import TaskOptions, task_options
 from mathgate.errors import MathgateError
 from mathgate.files import Json
+from mathgate.harnesses import inspect_ai as inspect_ai  # registers mathgate/verifier: a package has one entry point
 
 _AVERAGED = ("strict_pass", "cleo_pass", "unreadable")
 

@@ -1,22 +1,27 @@
 """`mathgate grade`."""
 
 import json
-from collections import Counter
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import click
 
-from mathgate.cli._shared import FILE, show
+from mathgate.cli._shared import FILE, run_options, settings_from, show
 from mathgate.errors import MathgateError, clip
 from mathgate.files import Json, atomic_writer
 from mathgate.grading.properties.forms import FORMS
-from mathgate.grading.verify import verify
-from mathgate.kinds.solving import verdict_facts
-from mathgate.reports.metrics import share
-from mathgate.specs.outputs import Output, read_outputs
-from mathgate.specs.validation import located
+from mathgate.kinds.facts import Record
+from mathgate.kinds.recorded import differences
+from mathgate.reports.report import Report
+from mathgate.reports.summary import Line, summary_lines
+from mathgate.reports.tables import tally
+from mathgate.run.outputs import graded_against, graded_alone
+from mathgate.systems.recording import Recording
+
+_COLUMNS = ("gold", "response", "question")
+_MARKING = ("form", "rounding", "tolerance")
 
 
 @click.command()
@@ -26,50 +31,59 @@ from mathgate.specs.validation import located
 @click.option("--response", metavar="COLUMN", help="The column of the model's replies, if its name is unusual.")
 @click.option("--question", metavar="COLUMN", help="The column of questions, if its name is unusual.")
 @click.option("--form", type=click.Choice(FORMS), help="A form that answers must have.")
-@click.option("--rounding", type=click.IntRange(1), help="Accept decimals rounded to this many significant digits.")
+@click.option(
+    "--rounding", type=click.IntRange(1, 100), help="Accept decimals rounded to this many significant digits."
+)
 @click.option("--tolerance", type=click.FloatRange(0), help="Accept numbers within this relative error.")
-def command(
-    file: Path, output: Path | None, gold: str | None, response: str | None, question: str | None, **marking: Any
-) -> None:
-    """Grade a FILE of existing outputs: rows with a gold and a response, or a sample log of lm-eval or Inspect.
+@click.option("--data", metavar="FILE|BENCHMARK", help="Take the golds from this data file, spec or benchmark.")
+def command(file: Path, output: Path | None, data: str | None, **given: Any) -> None:
+    """Grade a FILE of existing outputs: rows with a gold and replies, a log of lm-eval, Inspect or lighteval, or the
+    results of a batch.
 
-    Where the file has verdicts of its own, lists each that differs from ours.
+    Writes reports, decides gates, and lists each verdict of the file's own that differs from ours.
     """
-    if output and output.resolve() == file.resolve():
+    if output and output.resolve() in (file.resolve(), Path(data or file).resolve()):
         raise MathgateError(f"{output}: is the file being graded. Write the verdicts to another.")
-    named = {"gold": gold, "response": response, "question": question}
-    rows = [_graded(one, marking) for one in read_outputs(file, {key: name for key, name in named.items() if name})]
-    if not rows:
-        raise MathgateError(f"{file}: has no samples. Give a log that was written with them.")
+    named, marking = _taken(given, _COLUMNS), _taken(given, _MARKING)
+    recording = Recording(file, named)
+    if not recording.outputs:
+        raise MathgateError(f"{file}: has no rows or samples. Give a file of replies, or a log written with them.")
+    graded = graded_against(recording, data, marking) if data else graded_alone(recording, marking)
     if output:
         with atomic_writer(output) as written:
-            written.writelines(json.dumps(row) + "\n" for row in rows)
-    show((line, None) for line in _lines(rows))
+            written.writelines(json.dumps(_verdict(record)) + "\n" for record in graded.records)
+    report, paths = graded.written(settings_from(given))
+    show((line, None) for line in _lines(report))
+    first, *rest = summary_lines(report, paths)
+    show([_headline(report) or first, *rest])
+    # Without a gate it only lists verdicts, and a row with no reply is one of them.
+    sys.exit(report.verdict.exit_code if report.decisions else 0)
 
 
-def _lines(rows: list[Json]) -> Iterator[str]:
-    """Each verdict of the file's own that differs from ours, and then the totals."""
-    totals = []
-    for scorer in dict.fromkeys(name for row in rows for name in row["theirs"]):
-        scored = [row for row in rows if scorer in row["theirs"]]
-        differing = [row for row in scored if row["theirs"][scorer] != (row["outcome"] == "correct")]
-        for row in differing:
-            theirs = "correct" if row["theirs"][scorer] else "wrong"
-            yield f"{row['id']}: {scorer} says {theirs}, mathgate says {row['outcome']}. {clip(row['reason'], 200)}"
-        right = sum(row["theirs"][scorer] for row in scored)
-        totals.append(f"{scorer} has {right} of {len(scored)} correct, and differs from mathgate on {len(differing)}.")
-    yield from totals
-    counts = Counter(row["outcome"] for row in rows)
-    tally = ", ".join(f"{count} {outcome}" for outcome, count in counts.most_common())
-    yield f"{len(rows)} graded: accuracy {share(counts['correct'], len(rows))}; {tally}"
+command.params += run_options("gate", "baseline", "report-dir", "csv")
 
 
-def _graded(output: Output, marking: Json) -> Json:
-    facts: Json = {"outcome": "error", "reason": "The file has no reply for it.", "answer": None}
-    if output.response is not None:
-        golds = output.gold if output.alternatives and isinstance(output.gold, list) and output.gold else [output.gold]
-        with located(output.where):
-            verdicts = [verify(gold, output.response, output.question, **marking) for gold in golds]
-        best = min(verdicts, key=lambda verdict: ("equal", "unresolved", "different").index(verdict.status))
-        facts = verdict_facts(best, {"finish": "length" if output.is_cut_off else "stop"})
-    return {"id": output.id, **facts, "gold": output.gold, "theirs": output.theirs}
+def _taken(given: Json, names: tuple[str, ...]) -> Json:
+    values = {name: given.pop(name) for name in names}
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _verdict(record: Record) -> Json:
+    facts = {"outcome": record["outcome"], "reason": record["reason"], "answer": record.get("answer")}
+    gold, theirs = record["item"].get("answer"), record.get("theirs", {})
+    return {"id": record["id"], "sample": record["sample"], **facts, "gold": gold, "theirs": theirs}
+
+
+def _lines(report: Report) -> Iterator[str]:
+    for result in report.results:
+        for one in differences(result.rows):
+            row = one.row
+            name = f"{row['id']} (sample {row['sample']})" if result.suite.spec.repeats > 1 else row["id"]
+            yield f"{name}: {one.scorer} says {one.theirs}, mathgate says {row['outcome']}. {clip(row['reason'], 200)}"
+
+
+def _headline(report: Report) -> Line | None:
+    result, *others = report.results
+    return (
+        None if others else (f"{len(result.rows)} graded: accuracy {result.metrics['accuracy']}; {tally(result)}", None)
+    )

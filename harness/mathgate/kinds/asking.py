@@ -6,13 +6,13 @@ from mathgate.files import Json
 from mathgate.kinds.facts import Reply
 from mathgate.specs.prompt import Completions
 from mathgate.specs.settings import Settings
-from mathgate.systems.chat import CaseKey, Completion, Request
+from mathgate.systems.chat import CaseKey, Completion, Recorded, Request
 
 # Repeating a greedy request would only give the same reply again.
 _TEMPERATURE_WITH_REPEATS = 0.7
 
 
-def request_for(messages: list[Json], settings: Settings, key: CaseKey) -> Request:
+def request_for(messages: list[Json], settings: Settings, key: CaseKey, question: str = "") -> Request:
     default = _TEMPERATURE_WITH_REPEATS if settings.repeats > 1 else 0.0
     return Request(
         messages,
@@ -26,6 +26,7 @@ def request_for(messages: list[Json], settings: Settings, key: CaseKey) -> Reque
         reasoning_effort=settings.reasoning_effort,
         api=settings.api,
         extra_body=settings.extra_body,
+        question=question,
     )
 
 
@@ -44,6 +45,8 @@ def reply_from(completion: Completion) -> Reply:
     )
     if completion.asked_at is not None:
         reply["asked_at"] = completion.asked_at
+    if isinstance(completion, Recorded) and completion.theirs:
+        reply["theirs"] = completion.theirs
     given = {name: value for name, value in reply.items() if value not in (None, "", [])}
     return cast(Reply, {"response": completion.text, **given})
 

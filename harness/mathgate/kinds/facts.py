@@ -35,6 +35,8 @@ class _Usage(TypedDict, total=False):
     reasoning_tokens: int | None
     cached_tokens: int | None
     cost: float | None
+    theirs: dict[str, bool]
+    """The verdicts that a file of outputs gave it, by the name of their scorer."""
 
 
 class Reply(_Usage, total=False):

@@ -36,6 +36,7 @@ from mathgate.kinds.measures import (
     first_rows_note,
     outcome_rate,
 )
+from mathgate.kinds.recorded import agreement, difference_tables
 from mathgate.kinds.sampling import assign_votes, sampling_measures
 from mathgate.specs.prompt import Completions, Example, Prompt
 from mathgate.specs.schema import Spec
@@ -114,7 +115,8 @@ class SolvingKind(Kind[S, I]):
     def request(self, case: Case[S, I]) -> Request:
         spec = case.suite.spec_of(case.system)
         examples = spec.prompt.examples if spec.shots is None else case.suite.examples[: spec.shots]
-        request = request_for(self.messages(spec, case.item, examples), spec, case.key)
+        question = getattr(case.item, "question", None) or ""
+        request = request_for(self.messages(spec, case.item, examples), spec, case.key, question)
         if spec.api != "completions":
             return request
         stop = request.stop or tuple(spec.completions.stops(spec.prompt))
@@ -191,7 +193,8 @@ class SolvingKind(Kind[S, I]):
         ]
         more = first_rows_note(_MISSES_SHOWN, len(misses), "; the records have them all")
         headers = ["Id", "System", "Sample", "Outcome", "Answer", "Reason"]
-        return [Table("Cases that were not right", headers, shown, more)] if misses else []
+        not_right = [Table("Cases that were not right", headers, shown, more)] if misses else []
+        return [*difference_tables(list(all_rows(rows))), *not_right]
 
 
 def _check_tools(model: str, table: Json | None) -> None:
@@ -215,8 +218,10 @@ def _caveats(system: str, rows: Rows) -> Iterator[str]:
     counts = Counter(row["outcome"] for row in rows)
     if judged := sum(row.get("judged", False) for row in rows):
         yield f"{judged} of {len(rows)} verdicts on {system} came from the judge, not from mathematics."
+    yield from agreement(rows)
     if counts["truncated"]:
-        yield f"{counts['truncated']} of {system}'s replies were cut off, and not graded. See --mg-max-tokens."
+        advice = "" if system.startswith("replay/") else " See --mg-max-tokens."
+        yield f"{counts['truncated']} of {system}'s replies were cut off, and not graded.{advice}"
 
 
 def unanswered(reply: Reply, committed: bool, answer: str | None) -> Json | None:

@@ -18,7 +18,7 @@ from mathgate.plugin.collection import NOT_ASKED, describe
 from mathgate.plugin.gate_tests import report_gates
 from mathgate.plugin.options import repeating_command, settings_without_spec
 from mathgate.plugin.progress import Progress
-from mathgate.reports.baseline import UnrelatedBaseline
+from mathgate.reports.logged import UnrelatedBaseline
 from mathgate.reports.summary import Line, figure_lines, summary_lines
 from mathgate.reports.verdict import PASSED, UNMEASURED, WORSE
 from mathgate.run.again import written_without_cases

@@ -8,7 +8,7 @@ from pathlib import Path
 from mathgate.files import encoding_of
 
 _YAML = (".yaml", ".yml")
-_DATA = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".txt", ".parquet", ".gz", ".xlsx")
+_DATA = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".txt", ".parquet", ".gz", ".xlsx", ".eval")
 _END_BYTES = 64 * 2**10
 _MOST_BYTES = 64 * 2**20
 _FLAGS = re.MULTILINE | re.IGNORECASE

@@ -9,6 +9,7 @@ from mathgate.kinds.base import AnySuite
 from mathgate.kinds.measures import Rows
 from mathgate.reports.baseline_folder import chosen_from
 from mathgate.reports.earlier import EarlierRun, Folder, read_folder, runs_of
+from mathgate.reports.logged import GradedLog, UnrelatedBaseline, report_or_log
 from mathgate.reports.pairing import counterpart
 from mathgate.reports.pooling import CaseKey
 from mathgate.reports.results import Result
@@ -18,10 +19,6 @@ from mathgate.specs.validation import located
 
 Wanted = Mapping[tuple[str, str], set[CaseKey]]
 """The cases to compare, by suite and system, of the suites that have a baseline."""
-
-
-class UnrelatedBaseline(MathgateError):
-    """A sound report, but not of these specs."""
 
 
 @dataclass
@@ -43,6 +40,9 @@ class Baseline:
         if not self.runs:
             yield f"{suite.name}: {self.why_empty}, so nothing was compared."
         yield from (f"{suite.name} on {system}: {note}" for note in self.notes)
+        for log in (run.report for run in self.runs if isinstance(run.report, GradedLog)):
+            yield f"{suite.name}: the baseline's replies in {log.path} were graded here. Their prompts may differ."
+            yield from log.notes
         if unlike := dict.fromkeys(name for run in self.runs for name in run.differences_from(suite, system)):
             yield f"{suite.name}: the baseline differs in its {', '.join(unlike)}. Cases are paired by id all the same."
         if overrides := sum(one["suite"] == suite.name for run in self.runs for one in run.report.overrides):
@@ -57,19 +57,20 @@ def read_baselines(suites: Sequence[AnySuite], wanted: Wanted, before: str | Non
     """A report that shares nothing with the run is refused. Of a folder's runs, only those `before` a time count."""
     sources: dict[str, StoredReport | Folder] = {}
     for path in dict.fromkeys(path for suite in suites for path in suite.spec.baseline):
-        source = sources[path] = _opened(Path(path), before)
+        users = [suite for suite in suites if path in suite.spec.baseline]
+        source = sources[path] = _opened(Path(path), before, users)
         if isinstance(source, StoredReport):
-            _refuse_unrelated(source, [suite.name for suite in suites if path in suite.spec.baseline], wanted)
+            _refuse_unrelated(source, [suite.name for suite in users], wanted)
     by_name = {suite.name: suite for suite in suites}
     return {key: _baseline(by_name[key[0]], key[1], cases, sources) for key, cases in wanted.items()}
 
 
-def _opened(path: Path, before: str | None) -> StoredReport | Folder:
+def _opened(path: Path, before: str | None, suites: Sequence[AnySuite]) -> StoredReport | Folder:
     if not path.exists() and not path.suffix:
         raise MathgateError(
             f"{path}: there is no such file or folder. Check the path. For a first run, make the folder."
         )
-    return read_folder(path, before) if path.is_dir() else StoredReport(path)
+    return read_folder(path, before) if path.is_dir() else report_or_log(path, suites)
 
 
 def _baseline(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -41,9 +42,18 @@ def written_again(
         for row in (row for suite in suites if suite.spec.baseline for row in ledger.rows(suite.name)):
             wanted.setdefault((row["suite"], row["system"]), set()).add(key_of(row))
         # A folder may by now hold the run that is graded again, and later ones.
-        baselines = read_baselines(suites, wanted, before=history["started"] if "regraded_from" in history else None)
+        before = history["started"] if "regraded_from" in history else None
+        baselines = read_baselines([_with_items(suite, ledger) for suite in suites], wanted, before)
         report = build_report(ledger, planned, baselines, history, notes, skipped=skipped)
         return report, write_reports(report, report_dir)
+
+
+def _with_items(suite: AnySuite, ledger: Ledger) -> AnySuite:
+    """Another tool's log is graded against them, and a report keeps them only in its records."""
+    if suite.items or not suite.spec.baseline:
+        return suite
+    items = {record["id"]: record["item"] for record in ledger.records() if record["suite"] == suite.name}
+    return replace(suite, items=[suite.kind.item_model.model_construct(**item) for item in items.values()])
 
 
 def written_without_cases(skipped: Sequence[Skipped], command: str, notes: Sequence[str]) -> Written:

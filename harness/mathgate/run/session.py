@@ -84,7 +84,7 @@ class Run:
 
     def report(self) -> Report:
         """Call once the dispatcher is closed."""
-        notes = [*self._notes, *idle_settings(self.plan.suites), *self._store.notes]
+        notes = [*self._notes, *idle_settings(self.plan.suites), *self._store.notes, *self.dispatcher.caller.notes()]
         if reused := self.dispatcher.caller.reused:
             notes.append(f"Resumed: {reused} stored replies were used.")
         if self.dispatcher.stopped:

@@ -21,7 +21,8 @@ from mathgate.run.layers import Layer, layered, refuse_stray_servers
 from mathgate.specs import benchmarks
 from mathgate.specs.columns import covers
 from mathgate.specs.document import Document, benchmark_document, read_document, stem
-from mathgate.specs.rows import column_name, rows_as_found
+from mathgate.specs.outputs import problem_rows
+from mathgate.specs.rows import column_name
 from mathgate.specs.schema import Item, Spec
 from mathgate.specs.settings import MAX_REPEATS, split_name
 from mathgate.specs.sources import DataAbsent, Sources
@@ -137,14 +138,18 @@ def _filled(suite: AnySuite, document: Document, options: Layer) -> Loaded:
     groups = items.groups[: suite.spec.limit if is_own_limit else None]
     if faults := [*unmatched_scopes(suite, list(chain.from_iterable(groups)))]:
         raise refusal([f"{document.locate(['gates'])}: {fault}" for fault in faults])
-    digest = hashlib.sha256()
-    for item in chain.from_iterable(groups):
-        digest.update(ascii(item.model_dump(exclude_defaults=True)).encode())
-    suite.items_sha256 = digest.hexdigest()
     suite.items = list(chain.from_iterable(groups))
+    suite.items_sha256 = digest_of(suite.items)
     if suite.spec.limit and suite.spec.limit < len(groups):
         suite.within_limit = sum(map(len, groups[: suite.spec.limit]))
     return _selected(suite, groups, items.places)
+
+
+def digest_of(items: Sequence[Item]) -> str:
+    digest = hashlib.sha256()
+    for item in items:
+        digest.update(ascii(item.model_dump(exclude_defaults=True)).encode())
+    return digest.hexdigest()
 
 
 def _sources(suite: AnySuite, document: Document) -> Sources:
@@ -163,7 +168,7 @@ def _kind_of_data(path: Path) -> str:
     def fitting(names: set[str]) -> list[str]:
         return [name for name in KINDS if covers(names, kind_named(name).columns, kind_named(name).needed_columns)]
 
-    first = next((row for row in rows_as_found(path, lambda names: bool(fitting(names))) if row.values), None)
+    first = next((row for row in problem_rows(path, lambda names: bool(fitting(names))) if row.values), None)
     return ["answer", *fitting({column_name(name) for name in first.values} if first else set())][-1]
 
 

@@ -19,6 +19,8 @@ from mathgate.specs.limits import MAX_DEPTH, MAX_ROWS, at_most_max_rows, refuse_
 _TITLE_ROWS = 30
 _HEAD = 2**16
 _DELIMITERS = ",;\t|"
+_TOTAL = re.compile(r"(?:Totals?|TOTALS?|(?i:grand total|subtotal)):?")
+_FIGURE = re.compile(r"[-+$€£]?\d[\d., ]*%?")
 IsHeader = Callable[[set[str]], bool]
 
 
@@ -192,10 +194,16 @@ def _table_rows(path: Path, text: str, is_header: IsHeader, given_header: Sequen
                 f"{path}:{line}: a double quote is never closed, so later rows are lost. Close it. In a quoted cell, "
                 "write each quote twice."
             )
-        if any(cells) and cells != header:
+        if any(cells) and cells != header and not _is_total(cells):
             yield _table_row(f"{path}:{line}", header, width, cells, delimiter)
         line = reader.line_num + 1
         taken.clear()
+
+
+def _is_total(cells: list[str]) -> bool:
+    """The row of sums that a spreadsheet puts under a table."""
+    label, *rest = filter(None, cells)
+    return bool(_TOTAL.fullmatch(label)) and all(_FIGURE.fullmatch(cell) for cell in rest)
 
 
 def _width(where: str, header: list[str]) -> int:

@@ -9,7 +9,8 @@ from urllib.parse import urlsplit
 from mathgate.errors import MathgateError, clip, missing_extra
 from mathgate.files import MAX_FILE_BYTES, sha256_of, unwritable
 from mathgate.specs.arrow import ROWS_A_BATCH, records
-from mathgate.specs.rows import DataRow, IsHeader, numbered, rows_as_found
+from mathgate.specs.outputs import problem_rows
+from mathgate.specs.rows import DataRow, IsHeader, numbered
 from mathgate.specs.schema import Dataset
 
 
@@ -34,7 +35,7 @@ class Sources:
         path = self.copy_of(dataset) or (_checked(stand_in, dataset) if stand_in else None)
         if path is None and dataset.hf:
             return _hub_rows(dataset, self.folder)
-        return rows_as_found(path or self._own_file(dataset), is_header, dataset.header)
+        return problem_rows(path or self._own_file(dataset), is_header, dataset.header)
 
     def copy_of(self, dataset: Dataset) -> Path | None:
         if dataset.sha256 is None:

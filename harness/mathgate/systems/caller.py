@@ -55,6 +55,9 @@ class Caller:
     def provider(self, target: Target) -> Provider:
         return self.shared(target, lambda: provider_of(target.model)(target, self.http, self.secrets))
 
+    def notes(self) -> list[str]:
+        return [note for one in self._resources.values() if isinstance(one, Provider) for note in one.notes()]
+
     @asynccontextmanager
     async def slot(self) -> AsyncIterator[None]:
         """A place under the concurrency cap."""

@@ -1,6 +1,7 @@
 """The terms in which every provider is asked, and answers."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -62,6 +63,8 @@ class Request:
     api: str = "chat"
     """With `completions`, the messages are plain text for the model to continue."""
     extra_body: Json = field(default_factory=dict)
+    question: str = field(default="", compare=False)
+    """The item's, by which a file of replies is searched. It is not sent."""
     meter: "Meter | None" = field(default=None, compare=False)
     """Where tries that are thrown away are charged."""
 
@@ -92,6 +95,12 @@ class Completion:
     """When the latency began, in seconds since 1970."""
 
 
+@dataclass
+class Recorded(Completion):
+    theirs: dict[str, bool] = field(default_factory=dict)
+    """The verdicts that its file gave it."""
+
+
 class Provider(ABC):
     """One way of reaching models. The constructor refuses a bad set-up, before anything is asked."""
 
@@ -117,6 +126,10 @@ class Provider(ABC):
 
     def move_to(self, base_url: str) -> None:  # noqa: B027 (only servers have an address)
         """Sends further requests to a server that has just been started."""
+
+    def notes(self) -> Iterator[str]:
+        """What a reader of the report must know about its replies."""
+        return iter(())
 
     async def identity(self) -> str:
         """Changes whenever the same request could reach another model, so that stored replies are not reused."""

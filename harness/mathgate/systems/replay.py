@@ -1,16 +1,14 @@
-"""Replies read from a file: rows with `id` and `response`, such as the records of an earlier run."""
+"""Replies read from a file: rows with `id` and `response`, the records of an earlier run, or another tool's log."""
 
-from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from mathgate.errors import MathgateError, clip
-from mathgate.files import Json
-from mathgate.specs.rows import named_cells, read_rows
-from mathgate.systems.chat import Completion, Provider, Request, Target
+from mathgate.specs.outputs import Output
+from mathgate.systems.chat import CaseKey, Completion, Provider, Request, Target
 from mathgate.systems.faults import CallFailed, Secrets
 from mathgate.systems.http import Http
-
-_KEPT = ("suite", "sample", "response", "error", "finish", "finish_reason")
+from mathgate.systems.recording import Recording
 
 
 class Replay(Provider):
@@ -19,54 +17,36 @@ class Replay(Provider):
 
     def __init__(self, target: Target, http: Http, secrets: Secrets) -> None:
         super().__init__(target, http, secrets)
-        self._rows: defaultdict[str, list[Json]] = defaultdict(list)
-        systems = set()
-        for row in read_rows(Path(target.name), lambda names: {"id", "response"} <= names):
-            cells = named_cells(row)
-            if "id" not in cells or not isinstance(cells.get("response", cells.get("error", False)), str | None):
-                raise MathgateError(
-                    f"{row.where}: found {clip(str(row.values))}. Each row needs `id` and `response` text."
-                )
-            systems.add(str(cells.get("system")))
-            self._rows[str(cells["id"]).strip()].append({name: cells[name] for name in _KEPT if name in cells})
-        if len(systems) > 1:
-            raise MathgateError(
-                f"{target.name}: holds the replies of several systems ({clip(', '.join(sorted(systems)))}). "
-                "Keep one a file, or score the whole run again with `mathgate regrade`."
-            )
+        self._recording = Recording(Path(target.name))
+        self._recording.refuse_unless_one_systems()
 
     async def complete(self, request: Request) -> Completion:
-        row = self._row_for(*request.case)
-        if row.get("error") and not row.get("response"):
-            raise CallFailed(f"the recorded call failed: {row['error']}")
-        finish = row.get("finish") or row.get("finish_reason")
-        return Completion(row.get("response") or "", "length" if finish in ("length", "max_tokens") else "stop")
+        output = output_for(self._recording, request.case, request.question, self.target.settings.repeats)
+        return self._recording.completion(output)
 
-    def _row_for(self, suite: str, item_id: str, sample: int) -> Json:
-        """The rows of one id are its samples. None serves twice, and their order never chooses among them."""
-        rows = self._rows.get(item_id, [])
-        if len({str(row.get("suite")) for row in rows}) > 1:
-            rows = [row for row in rows if row.get("suite") == suite]
-        if any("sample" in row for row in rows):
-            rows = [row for row in rows if str(row.get("sample")) == str(sample)]
-            place, room, advice = 0, 1, "Give each its own `sample`."
-        else:
-            place, room = sample, self.target.settings.repeats
-            advice = f"They are its samples: add --mg-repeats {len(rows)}, or keep only {room}."
-        if place >= len(rows):
-            remedy = f"Add one, or set --mg-repeats {len(rows)}." if rows else "Add one."
-            raise CallFailed(f"{self.target.name} has no row with the id {item_id!r} (sample {sample}). {remedy}")
-        if len(rows) > room and any(row != rows[0] for row in rows):
-            raise CallFailed(f"{self.target.name} has {len(rows)} rows with the id {item_id!r}. {advice}")
-        return rows[place]
+    def notes(self) -> Iterator[str]:
+        return self._recording.notes()
+
+
+def output_for(recording: Recording, case: CaseKey, question: str, repeats: int) -> Output:
+    """The rows of one problem are its samples. None serves twice, and their order never chooses among them."""
+    suite, item_id, sample = case
+    rows = recording.replies_to(suite, item_id, question)
+    if any(row.sample is not None for row in rows):
+        rows = [row for row in rows if row.sample == sample]
+        place, room, advice = 0, 1, "Give each its own `sample`."
+    else:
+        place, room = sample, repeats
+        advice = f"They are its samples: add --mg-repeats {len(rows)}, or keep only {room}."
+    if place >= len(rows):
+        remedy = f"Add one, or set --mg-repeats {len(rows)}." if rows else "Add one."
+        raise CallFailed(
+            f"{recording.path} has no row with the id {item_id!r} (sample {sample}), or with its question. {remedy}"
+        )
+    if len(rows) > room and any(replace(row, where="", id="") != replace(rows[0], where="", id="") for row in rows):
+        raise CallFailed(f"{recording.path} has {len(rows)} rows with the id {item_id!r}. {advice}")
+    return rows[place]
 
 
 def samples_in(path: Path) -> int | None:
-    """How many rows each id has, if all have as many and the rows do not number themselves."""
-    counts: Counter[tuple[str, str]] = Counter()
-    for cells in map(named_cells, read_rows(path, lambda names: {"id", "response"} <= names)):
-        if "sample" in cells:
-            return None
-        counts[str(cells.get("suite")), str(cells.get("id")).strip()] += 1
-    sizes = set(counts.values())
-    return sizes.pop() if len(sizes) == 1 else None
+    return Recording(path).samples()

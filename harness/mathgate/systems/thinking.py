@@ -1,6 +1,7 @@
 """The marks around a model's thinking, which each family spells in its own way."""
 
 import re
+from collections import deque
 
 _OPENING = (
     r"<(?:seed:)?think(?:ing)?>|\[THINK\]|◁think▷|<\|START_THINKING\|>|<\|begin_of_thought\|>|<\|channel>thought"
@@ -24,3 +25,14 @@ def with_think_tags(text: str, *, is_open: bool = False) -> str:
     """With `<think>` and `</think>` for every spelling. `is_open` restores the tag that was in the prompt, without
     which a thought that was cut off would pass for the answer."""
     return ("<think>" if is_open else "") + _MARK.sub(lambda mark: "<think>" if mark[1] else "</think>", text)
+
+
+def is_still_thinking(text: str) -> bool:
+    """Whether the last mark opens."""
+    return any(mark[1] for mark in deque(_MARK.finditer(text), maxlen=1))
+
+
+def closes_unopened(text: str) -> bool:
+    """Whether the first mark closes, as it does where the prompt had the other."""
+    first = _MARK.search(text)
+    return first is not None and not first[1]

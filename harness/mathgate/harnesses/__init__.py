@@ -1,0 +1,1 @@
+"""The verifier inside other harnesses. A harness is imported only by its own module, and the grader on first use."""
