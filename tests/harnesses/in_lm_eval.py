@@ -6,14 +6,18 @@ import pytest
 
 from support.harnesses import OFFLINE, lm_eval_command, scripted, write_problems
 
-METRIC = "metric_list: [{metric: !function mathgate.harnesses.lm_eval.mathgate , aggregation: mean, higher_is_better: true%s}]"
+METRIC = """metric_list:
+  - metric: !function mathgate.harnesses.lm_eval.mathgate
+    aggregation: mean
+    higher_is_better: true
+"""
 RESULTS = (
     "process_results: !function mathgate.harnesses.lm_eval.process_results\n"
     "metric_list: [{metric: mathgate, aggregation: mean, higher_is_better: true}]"
 )
 
 
-@pytest.mark.parametrize(("lines", "score"), [(METRIC % "", 3 / 4), (METRIC % ", tolerance: 0.3", 1), (RESULTS, 3 / 4)])
+@pytest.mark.parametrize(("lines", "score"), [(METRIC, 3 / 4), (f"{METRIC}    tolerance: 0.3", 1), (RESULTS, 3 / 4)])
 def test_in_a_task(project, serve, lines, score):
     write_problems(project.folder)
     project.env |= OFFLINE

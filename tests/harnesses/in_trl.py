@@ -51,7 +51,9 @@ def test_a_policy_learns_to_finish_thinking_and_answer(tmp_path):
         save_strategy="no",
         report_to="none",
     )
-    trainer = trl.GRPOTrainer(model, [reward, watch], settings, datasets.Dataset.from_list(rows), processing_class=tokenizer)
+    trainer = trl.GRPOTrainer(
+        model, [reward, watch], settings, datasets.Dataset.from_list(rows), processing_class=tokenizer
+    )
     trainer.train()
 
     rewards = [step["rewards/trl_reward/mean"] for step in trainer.state.log_history[:STEPS]]

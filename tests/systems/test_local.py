@@ -203,7 +203,7 @@ def test_a_checkpoint_brings_neither_its_sampling_nor_a_broken_tokenizer(tmp_pat
 
 @needs_torch
 def test_mistrals_own_tokenizer_writes_its_chat_format(tmp_path):
-    package = pytest.importorskip("mistral_common")
+    package = pytest.importorskip("mistral_common", minversion="1.11.7")
     from mathgate.systems.local.tokenizer import chat_tokens, load_tokenizer, reply_text
 
     shutil.copy(min(Path(package.__file__).parent.glob("data/tekken*")), tmp_path / "tekken.json")
