@@ -9,8 +9,10 @@ from pathlib import Path
 import pytest
 from aiohttp import web
 
+from mathgate import verify
 from mathgate.errors import MathgateError
 from mathgate.grading.extract.boxes import last_box
+from mathgate.grading.problems.golds import failure_of_gold
 from mathgate.run.suites import load_benchmark, tell_apart
 from mathgate.specs import benchmarks
 from mathgate.specs.document import benchmark_document
@@ -39,7 +41,7 @@ def loaded_from(corpora, name, **options):
 
 def test_every_benchmark_is_listed_credited_and_pinned(project):
     listing = project.mathgate("benchmarks").output
-    assert {*benchmarks.names()} == {*SIZES, "openmathbench", "cleo"}
+    assert {*benchmarks.names()} == {*SIZES, "openmathbench", "cleo", "calculus"}
     for name in benchmarks.names():
         document = benchmark_document(name)
         assert name in listing and document.settings["credit"] in listing and document.settings["licence"] in listing
@@ -75,6 +77,25 @@ def test_mgsm_is_graded_in_its_languages_digits(corpora, language, reply):
     loaded = loaded_from(corpora, "mgsm")
     case = next(case for case in loaded.cases if case.item.id == f"{language}-1")
     assert case.item.tags == [language] and loaded.suite.kind.decide(case, {"response": reply})["outcome"] == "correct"
+
+
+def test_no_gold_of_college_math_fails_its_own_problem(corpora):
+    loaded = loaded_from(corpora, "college-math")
+    assert [item.id for item in loaded.items if failure_of_gold(item.answer, item.question, None)] == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_each_calculus_problem_takes_its_own_answer_and_not_its_neighbours(seed):
+    loaded = load_benchmark("calculus", {"model": ["openai/m"], "seed": seed}, {})
+    assert len(loaded.cases) == 66
+
+    def outcome(case, answer):
+        return verify(None, f"\\boxed{{{answer}}}", case.item.question, check=case.item.check.given).status
+
+    assert [case.item.id for case in loaded.cases if outcome(case, case.item.answer) != "equal"] == []
+    pairs = zip(loaded.cases[::3], loaded.cases[1::3], strict=True)
+    others = [(case, other.item.answer) for case, other in pairs if not verify(case.item.answer, other.item.answer)]
+    assert len(others) > 18 and {outcome(*pair) for pair in others} == {"different"}
 
 
 def test_gsm8k_follows_the_protocol_of_the_inference_servers_tests(corpora):

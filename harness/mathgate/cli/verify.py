@@ -11,6 +11,7 @@ from mathgate.grading.properties.forms import FORMS
 from mathgate.grading.verify import verify
 
 _EXIT_CODES = {"equal": 0, "different": 1, "unresolved": 10}
+_CHECKS = ("solves", "antiderivative", "span")
 _COLOURS = {"equal": "green", "different": "red", "unresolved": "yellow"}
 
 
@@ -22,6 +23,8 @@ _COLOURS = {"equal": "green", "different": "red", "unresolved": "yellow"}
 @click.option("--form", metavar="FORM", help=f"A form that the answer must have: {', '.join(FORMS)}.")
 @click.option("--rounding", type=int, metavar="DIGITS", help="Accept a rounding to this many significant digits.")
 @click.option("--tolerance", type=float, help="Accept a number within this relative error.")
+@click.option("--check", type=click.Choice(_CHECKS), help="Take GOLD for this kind of problem, to put the answer into.")
+@click.option("--general", is_flag=True, help="With --check, ask for the whole family of solutions.")
 @click.option("--json", "as_json", is_flag=True, help="Print the verdict as JSON.")
 def command(
     gold: str,
@@ -30,6 +33,8 @@ def command(
     form: str | None,
     rounding: int | None,
     tolerance: float | None,
+    check: str | None,
+    general: bool,
     as_json: bool,
 ) -> None:
     """Compare an answer with the gold, and explain the verdict.
@@ -38,7 +43,11 @@ def command(
     different and 10 for unresolved.
     """
     response = sys.stdin.buffer.read().decode(errors="replace") if answer == "-" else answer
-    verdict = verify(gold, response, question, form=form, rounding=rounding, tolerance=tolerance)
+    if general and not check:
+        raise click.UsageError("--general needs --check, as in: --check solves --general.")
+    problem = {check: gold, "general": general} if check else None
+    expected = None if check else gold
+    verdict = verify(expected, response, question, form=form, rounding=rounding, tolerance=tolerance, check=problem)
     if as_json:
         click.echo(json.dumps(asdict(verdict)))
     else:

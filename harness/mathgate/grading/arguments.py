@@ -1,12 +1,16 @@
 """Checks what a caller gave `verify`."""
 
 import math
+from typing import TYPE_CHECKING
 
 from mathgate.errors import MathgateError
 from mathgate.grading.properties.forms import form_name
 from mathgate.grading.question import Question
 from mathgate.grading.read.gold import gold_text
 from mathgate.grading.verdict import Context
+
+if TYPE_CHECKING:
+    from mathgate.grading.problems.check import Check
 
 
 def checked_context(question: str | None, form: str | None, rounding: int | None, tolerance: float | None) -> Context:
@@ -19,9 +23,17 @@ def checked_context(question: str | None, form: str | None, rounding: int | None
     return Context(Question(question), rounding, tolerance, None if form is None else form_name(form))
 
 
-def checked_gold(gold: object) -> str:
-    text = gold_text(gold)
-    if not text:
+def checked_problem(check: object) -> "Check | None":
+    if check is None:
+        return None
+    from mathgate.grading.problems.check import read_check  # it loads python-flint
+
+    return read_check(check)
+
+
+def checked_gold(gold: object, is_needed: bool = True) -> str:
+    text = "" if gold is None and not is_needed else gold_text(gold)
+    if is_needed and not text:
         raise MathgateError("The gold is empty. Give the expected answer.")
     return text
 

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field
 
 from mathgate.errors import MathgateError, suggestion
 from mathgate.files import Json
+from mathgate.grading.arguments import checked_problem
 from mathgate.grading.custom import GRADERS
 from mathgate.grading.extract.bound import visible
 from mathgate.grading.judge.rubric import answer_prompt, read_answer_ruling
@@ -18,7 +19,7 @@ from mathgate.kinds.answer_rows import CONTEXT_COLUMNS, as_items, recognised
 from mathgate.kinds.asking import add_cost
 from mathgate.kinds.base import Case, Suite
 from mathgate.kinds.choices import with_choices_listed
-from mathgate.kinds.display import Display, quoted, solving_display
+from mathgate.kinds.display import Display, expected, quoted, solving_display
 from mathgate.kinds.facts import Record, Reply
 from mathgate.kinds.measures import Breakdowns, Measure, Rows, Table
 from mathgate.kinds.scorers import ask_critic
@@ -85,6 +86,7 @@ class AnswerKind(SolvingKind[AnswerSpec, AnswerItem]):
         "id": ID_COLUMNS,
         "question": QUESTION_COLUMNS,
         "answer": ANSWER_COLUMNS,
+        "check": ("check",),
         "choices": ("choices", "options"),
         "context": CONTEXT_COLUMNS,
         "tags": ("tags",),
@@ -179,6 +181,8 @@ class AnswerKind(SolvingKind[AnswerSpec, AnswerItem]):
 
     def check_item(self, spec: AnswerSpec, item: AnswerItem) -> None:
         super().check_item(spec, item)
+        if item.check:
+            checked_problem(item.check.given)
         if (name := item.grader or spec.grader) and name not in GRADERS:
             known = f" {suggestion(name, GRADERS)}" if GRADERS else ""
             raise MathgateError(
@@ -198,6 +202,7 @@ class AnswerKind(SolvingKind[AnswerSpec, AnswerItem]):
             form=item.form or spec.form,
             rounding=spec.rounding if item.rounding is None else item.rounding,
             tolerance=spec.tolerance if item.tolerance is None else item.tolerance,
+            check=item.check.given if item.check else None,
         )
         if name := item.grader or spec.grader:
             return unanswered(reply, verdict.committed, reply["response"].strip() or None) or _by_grader(
@@ -220,7 +225,7 @@ class AnswerKind(SolvingKind[AnswerSpec, AnswerItem]):
         facts = self.decide(case, reply)
         if facts["outcome"] != "unresolved":
             return None
-        gold, candidate = item.answer, facts["answer"]
+        gold, candidate = expected(item.model_dump()), facts["answer"]
         if (flaw := _flaw(case)) is not None:
             gold += f"\n(This reference is flawed: {flaw}. Accept any right and complete answer to the question.)"
         if flaw is not None or candidate is None:

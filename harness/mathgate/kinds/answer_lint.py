@@ -26,23 +26,31 @@ def answer_faults(spec: "AnswerSpec", items: "list[AnswerItem]") -> Iterator[tup
     for item in items:
         text = _plain(item.full_question)
         if (first := seen.setdefault(text, item)) is not item:
-            conflict = "" if verify(first.answer, item.answer) else ", with another gold"
+            conflict = (
+                "" if not (first.answer and item.answer) or verify(first.answer, item.answer) else ", with another gold"
+            )
             yield item.id, f"It asks the same as {first.id}{conflict}. Remove one."
         if text in examples:
             yield item.id, "It is also one of the prompt's worked examples, which gives its answer away. Change one."
-        if item.grader or spec.grader:
-            continue
-        if problem := gold_problem(item.answer, item.full_question):
-            yield (
-                item.id,
-                f"Its gold {clip(item.answer)!r} cannot be graded: {problem}. Write it as a value or in LaTeX.",
-            )
-        elif (form := item.form or spec.form) and not verify(item.answer, item.answer, item.full_question, form=form):
-            yield item.id, f"Its gold {clip(item.answer)!r} is not itself in the form {form}. Mend one of the two."
-        elif item.choices and not _is_a_choice(item):
-            yield item.id, f"Its gold {clip(item.answer)!r} is none of its choices. Give a choice's letter or text."
-        elif leak := _leak(item):
-            yield item.id, f"Its question gives the answer away, as {clip(leak)!r}. Take that out."
+        if item.answer and not (item.grader or spec.grader) and (fault := _gold_fault(spec, item)):
+            yield item.id, fault
+
+
+def _gold_fault(spec: "AnswerSpec", item: "AnswerItem") -> str | None:
+    from mathgate.grading.problems.golds import failure_of_gold  # it loads python-flint, which a run may not need
+
+    gold, question = f"Its gold {clip(item.answer)!r}", item.full_question
+    if failure := failure_of_gold(item.answer, question, item.check.given if item.check else None):
+        return f"{gold} fails its own problem: {failure}. Mend one of the two, or give the right gold under `errata`."
+    if not item.check and (problem := gold_problem(item.answer, question)):
+        return f"{gold} cannot be graded: {problem}. Write it as a value or in LaTeX."
+    if (form := item.form or spec.form) and not verify(item.answer, item.answer, question, form=form):
+        return f"{gold} is not itself in the form {form}. Mend one of the two."
+    if item.choices and not _is_a_choice(item):
+        return f"{gold} is none of its choices. Give a choice's letter or text."
+    if leak := _leak(item):
+        return f"Its question gives the answer away, as {clip(leak)!r}. Take that out."
+    return None
 
 
 def _plain(question: str) -> str:

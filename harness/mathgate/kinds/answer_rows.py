@@ -55,7 +55,8 @@ def _refuse_proof(row: DataRow) -> None:
 def as_items(rows: Iterable[DataRow], first_choice: int | None) -> Iterator[DataRow]:
     for row in lettered(rows, first_choice):
         item = row.values
-        item["answer"] = _marked(item["answer"]) if isinstance(item["answer"], str) else item["answer"]
+        if isinstance(item.get("answer"), str):
+            item["answer"] = _marked(item["answer"])
         item["question"] = whole_question(item.pop("context", None), item["question"])
         if tolerance := _allowed_error(item):
             item["tolerance"] = tolerance
@@ -84,7 +85,7 @@ def whole_question(context: Any, question: Any) -> Any:
 def _allowed_error(item: dict[str, Any]) -> float | None:
     """OlympiadBench's are absolute, and one for each answer. Our relative tolerance is the strictest of them."""
     errors = item.get("metadata", {}).get("error", "").replace(" ", "").split(",")
-    if not isinstance(item["answer"], list) or not all(re.fullmatch(_DECIMAL, error) for error in errors):
+    if not isinstance(item.get("answer"), list) or not all(re.fullmatch(_DECIMAL, error) for error in errors):
         return None
     from mathgate.maths.evaluate import evaluate
 

@@ -90,7 +90,7 @@ def _give_letter(row: DataRow, first_choice: int | None) -> None:
 
 def _is_typed_position(item: dict[str, Any]) -> bool:
     choices = item.get("choices")
-    is_number = isinstance(item["answer"], Numeral) and isinstance(choices, list)
+    is_number = isinstance(item.get("answer"), Numeral) and isinstance(choices, list)
     return is_number and not any(isinstance(choice, Numeral) for choice in choices or ())
 
 

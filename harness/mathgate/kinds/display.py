@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from mathgate.files import Json
 from mathgate.kinds.facts import Record, RefutedStep, Row, StepClaim
 
 Tone = Literal["good", "bad", "unsure"]
@@ -14,6 +15,7 @@ _ANSWER_CUE = re.compile(
     r"(?:boxed\s*\{|answer\b[^\n.]{0,20}?|####|final_expression_latex)[^\w\n]{0,12}\Z", re.IGNORECASE
 )
 _LONGEST_SOUGHT = 500
+_CHECKS = {"solves": "solutions of", "antiderivative": "antiderivatives of", "span": "bases for the span of"}
 
 
 class Standing(NamedTuple):
@@ -52,6 +54,20 @@ class Display:
     """What the cases can be filtered by, beside their outcome, suite, system and tags."""
 
 
+def expected(item: Json) -> str:
+    """The gold, and what a `check` asks for."""
+    check, gold = item.get("check") or {}, item.get("answer") or ""
+    wanted = next((f"{words} {_listed(check[key])}" for key, words in _CHECKS.items() if check.get(key)), None)
+    if wanted is None:
+        return gold
+    wanted = f"{'The whole family of' if check.get('general') else 'Any of'} the {wanted}"
+    return f"{wanted}, such as {gold}" if gold else wanted
+
+
+def _listed(value: str | list[Any]) -> str:
+    return value if isinstance(value, str) else ", ".join(map(str, value))
+
+
 def solving_display(record: Record, steps: Sequence[str] = ()) -> Display:
     """`steps` are the reply's, as the step checker counted them."""
     item = record["item"]
@@ -60,7 +76,7 @@ def solving_display(record: Record, steps: Sequence[str] = ()) -> Display:
         Passage("Question", item.get("question") or ""),
         Passage("Choices", "\n".join(choices)),
         Passage("Integral", f"\\[{item['integral'].strip('$ ')}\\]" if "integral" in item else ""),
-        Passage("Expected", item.get("answer") or "", "formula"),
+        Passage("Expected", item.get("answer") or expected(item), "formula" if item.get("answer") else "verbatim"),
         Passage("Reference value", record.get("reference_value") or "", "verbatim"),
     ]
     thinking, said = _apart(record.get("response", ""))

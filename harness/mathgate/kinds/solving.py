@@ -21,7 +21,7 @@ from mathgate.grading.verdict import Verdict
 from mathgate.grading.verify import verify
 from mathgate.kinds.asking import add_cost, reply_from, request_for
 from mathgate.kinds.base import Case, I, Kind, Suite
-from mathgate.kinds.display import Display, solving_display
+from mathgate.kinds.display import Display, expected, solving_display
 from mathgate.kinds.facts import Record, Reply
 from mathgate.kinds.judging import consult, ruled
 from mathgate.kinds.measures import (
@@ -153,7 +153,7 @@ class SolvingKind(Kind[S, I]):
         item = record["item"]
         texts = {
             "question": item.get("question") or item.get("integral"),
-            "expected": item.get("answer"),
+            "expected": expected(item),
             "answer": record.get("answer"),
             "reply": record.get("response"),
         }

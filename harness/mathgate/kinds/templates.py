@@ -1,12 +1,14 @@
 """Items that are templates, and the gap between a benchmark's original problems and fresh variants of them."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from statistics import fmean
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import Field
+from pydantic import Field, ModelWrapValidatorHandler, ValidationError, model_validator
 
 from mathgate.errors import MathgateError
+from mathgate.kinds.checks import Check
 from mathgate.kinds.measures import Gap, Measure, Rate, Row, Rows
 from mathgate.maths.values.exact import Undefined
 from mathgate.specs.schema import Gold, Item, Maths
@@ -18,14 +20,31 @@ Name = Annotated[str, Field(pattern=r"^[A-Za-z]\w*$")]
 
 class Templated(Item):
     question: Maths
-    answer: Gold
+    answer: Gold = ""
     """The gold: a bare value, LaTeX, a sentence or a whole worked solution. In a template, its formula."""
+    check: Check | None = None
+    """The problem to put an answer into. `answer` is then optional."""
     variables: dict[Name, str | list[str]] | None = None
     """Makes the item a template. Each is a range such as `2..9`, a list to choose from, or a formula."""
     constraints: Annotated[list[str], Listed] | None = None
     """Conditions on the variables, such as `a < b` or `a/b is whole`."""
     original: dict[str, str] | None = None
     """The variables' values in the published problem, which is asked beside its variants."""
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _has_answer_or_check(cls, data: Any, validated: ModelWrapValidatorHandler[Self]) -> Self:
+        """A missing answer is reported as any other missing key is, beside the item's other faults."""
+        if not isinstance(data, dict) or "answer" in data or data.get("check"):
+            return validated(data)
+        faults: list[Any] = []
+        try:
+            validated(data)
+        except ValidationError as error:
+            faults = error.errors()
+        raise ValidationError.from_exception_data(
+            "item", [*faults, {"type": "missing", "loc": ("answer",), "input": data}]
+        )
 
 
 T = TypeVar("T", bound=Templated)
@@ -46,7 +65,8 @@ def variants_of(item: T, count: int, seed: int) -> list[T]:
                 "id": item.id + suffix,
                 "variant_of": item.id if suffix else None,
                 "question": filled(item.question, values),
-                "answer": filled(item.answer, values, is_answer=True),
+                "answer": item.answer and filled(item.answer, values, is_answer=True),
+                "check": item.check and item.check.with_each(partial(filled, values=values, is_exact=True)),
                 "metadata": {**item.metadata, "role": role},
                 **dict.fromkeys(("variables", "constraints", "original")),
             }

@@ -47,10 +47,12 @@ def _map(row: DataRow, columns: Columns, needed: Sequence[str]) -> None:
         column, value = first_cell(cells, candidates)
         if key == "answer" and row.erratum is not None:
             value = row.erratum
+        if key == "check" and not _is_check(value):
+            continue  # a column of that name may be about something else
         if value not in (None, "", []):
             values[key] = value
             cells.pop(column, None)
-        elif key in needed:
+        elif key in needed and not (key == "answer" and _is_check(cells.get("check"))):
             raise MathgateError(_absent(row, key, candidates))
     if metadata := _metadata(cells):
         values["metadata"] = metadata
@@ -94,3 +96,7 @@ def _metadata(cells: dict[str, Any]) -> dict[str, str]:
         for name, value in flat.items()
         if isinstance(value, bool) or (isinstance(value, str) and 0 < len(value) <= _LONGEST_METADATA)
     }
+
+
+def _is_check(value: Any) -> bool:
+    return isinstance(value, dict) and any(value.get(key) for key in ("solves", "antiderivative", "span"))

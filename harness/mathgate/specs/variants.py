@@ -172,15 +172,18 @@ def shown(value: Fraction | str, *, as_decimal: bool) -> str:
     return f"{'-' * (value < 0)}\\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
 
 
-def filled(text: str, values: Values, *, is_answer: bool = False) -> str:
-    """The text with each `<<formula>>` worked out. An answer with none is one formula."""
+def filled(text: str, values: Values, *, is_answer: bool = False, is_exact: bool = False) -> str:
+    """The text with each `<<formula>>` worked out. An answer with none is one formula.
+
+    Only a question, unless it `is_exact`, may show a fraction as a decimal.
+    """
     if is_answer and not _PLACEHOLDER.search(text):
         text = f"<<{text}>>"
 
     def value_of(found: re.Match[str]) -> str:
         formula = found[1].strip()
         value = values[formula] if formula in values else computed(formula, values)
-        written = shown(value, as_decimal=not is_answer)
+        written = shown(value, as_decimal=not (is_answer or is_exact))
         if text[: found.start()].endswith(("^", "_")) and len(written) > 1:
             return f"{{{written}}}"  # LaTeX raises only the first character of x^12
         # -3^2 is not (-3)^2, and 2 - -3 is not how people write.

@@ -1,11 +1,12 @@
 """Tuples, vectors and matrices."""
 
 from mathgate.grading.compare.items import Compare, in_order
-from mathgate.grading.compare.shapes import components, entries, grid
+from mathgate.grading.compare.shapes import components, entries, is_matrix_product
 from mathgate.grading.read.alternatives import CONFIDENCE
 from mathgate.grading.text.rules import anywhere
-from mathgate.grading.verdict import Context, Finding, different
-from mathgate.maths.tree import Bracketed, Matrix, Node
+from mathgate.grading.verdict import Context, Finding, different, unresolved
+from mathgate.maths.tree import Bracketed, Matrix, Mul, Node, walk
+from mathgate.maths.values.arrays import Mismatch, grid, worked_out
 from mathgate.maths.values.exact import Undecidable
 from mathgate.maths.values.identity import real_value, variables
 
@@ -27,9 +28,12 @@ _ABOUT_VECTORS = anywhere(
     yes="find the point",
     no="find the domain",
 )
+_HAS_MATRIX = anywhere("a matrix in a question", r"\\begin\{[a-z]*(?:matrix|array)|\[\[", yes="[[1, 2]]", no="[1, 2]")
 
 
 def compare_arrays(gold: Node, answer: Node, context: Context, compare: Compare) -> Finding | None:
+    if (is_matrix_product(gold) or is_matrix_product(answer)) and Matrix in map(type, (*walk(gold), *walk(answer))):
+        return _with_products(gold, answer, context, compare)
     if not (isinstance(gold, Bracketed | Matrix) or isinstance(answer, Bracketed | Matrix)):
         return None
     our_rows, their_rows = grid(gold), grid(answer)
@@ -38,6 +42,21 @@ def compare_arrays(gold: Node, answer: Node, context: Context, compare: Compare)
     if list(map(len, our_rows)) != list(map(len, their_rows)):
         return different("the matrices have different shapes")
     return in_order(sum(our_rows, ()), sum(their_rows, ()), context, compare)
+
+
+def _with_products(gold: Node, answer: Node, context: Context, compare: Compare) -> Finding:
+    match gold, answer:
+        case Mul(ours), Mul(theirs) if finding := in_order(ours, theirs, context, compare):
+            return finding
+    try:
+        finding = compare(worked_out(gold), worked_out(answer), context)
+    except Mismatch:
+        return unresolved("the shapes of the matrices do not fit together")
+    if finding and is_matrix_product(gold):
+        return unresolved("they have the same value, but the gold's factors may be what was asked for")
+    if finding and context.question.says(_HAS_MATRIX):
+        return unresolved("it has the gold's value, but may leave the question's own matrices to be multiplied")
+    return finding
 
 
 def _vectors(gold: Node, answer: Node, context: Context, compare: Compare) -> Finding:

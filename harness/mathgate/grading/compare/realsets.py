@@ -30,10 +30,12 @@ from mathgate.maths.tree import (
     integer,
     minus,
     substitute,
+    unsigned,
 )
 from mathgate.maths.values.identity import exact_value, generic_point, real_value, variables
 
 FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
+_NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
 _TESTS: dict[str, Callable[[int, int], bool]] = {
     "<": int.__lt__,
     "<=": int.__le__,
@@ -255,6 +257,29 @@ def _coincide(first: Node, second: Node, ours: list[Node], theirs: list[Node], c
     if finding.status == "unresolved":
         raise NotASet
     return bool(finding)
+
+
+def as_condition(node: Node, name: str, context: Context) -> Node:
+    """The set as relations on the named variable, joined by "and" and "or". Raises NotASet."""
+    reader = _Reader(context, {name})
+    reader.variable = name
+    return _condition(reader.region(node), Symbol(name), False, context)
+
+
+def _condition(region: _Region, variable: Symbol, negated: bool, context: Context) -> Node:
+    if isinstance(region, _Bound):
+        operator = _NEGATED[region.operator] if negated else region.operator
+        if unsigned(region.endpoint) == INFINITY:
+            is_true = _TESTS[operator](0, 1 if region.endpoint == INFINITY else -1)
+            return Listing("and" if is_true else "or", ())
+        return Relation((operator,), (variable, region.endpoint))
+    how = region.how
+    if how == "either":
+        ranks, places = _ranks(_endpoints(region), [], 0, context)
+        how = "all" if _members(_Combined("all", region.parts), ranks, places) else "any"
+    negated ^= how == "not"
+    parts = tuple(_condition(part, variable, negated, context) for part in region.parts)
+    return Listing("and" if (how == "all") != negated else "or", parts)
 
 
 def compare_real_sets(gold: Node, answer: Node, context: Context) -> Finding:

@@ -13,16 +13,11 @@ from mathgate.maths.syntax.vocabulary import words
 from mathgate.maths.tree import (
     Apply,
     Bracketed,
-    Call,
-    Div,
     Listing,
-    Mul,
-    Neg,
     Node,
     Number,
     Relation,
     Symbol,
-    integer,
     substitute,
     walk,
 )
@@ -32,12 +27,6 @@ _ARBITRARY = words("C c K k C_1 c_1")
 _ROOT_LETTERS = words("x y z t r s m k w lambda omega theta")
 _LABEL_ORDER = anywhere("unknowns in a tuple", r"\(([A-Za-z](?:,[A-Za-z])+)\)", yes="(q,p)", no="(1,p)")
 _USUAL_ORDERS = ("a,b,c,d,e", "x,y,z,w", "m,n", "p,q,r", "u,v")
-_DIFFERENTIAL_EQUATION = anywhere(
-    "a question about a differential equation",
-    "differential equation|general solution",
-    yes="the general solution",
-    no="x",
-)
 _ABOUT_ROOTS = anywhere("a question about roots", r"root|zero|eigen|solutions of", yes="find the roots", no="find x_1")
 
 
@@ -46,8 +35,6 @@ def renamings(gold: Node, answer: Node, context: Context) -> Iterator[tuple[Node
     if not isinstance(gold, Relation | Listing | Bracketed) or isinstance(answer, Number):
         return
     yield from (pair for pair in in_one_notation(gold, answer) if pair != (gold, answer))
-    if isinstance(gold, Relation) and context.question.says(_DIFFERENTIAL_EQUATION):
-        yield from ((gold, other) for other in _other_constants(gold, answer, context.question))
     yield from ((gold, other) for other in _other_parameters(gold, answer, context.question))
 
 
@@ -56,20 +43,6 @@ def _other_parameters(gold: Node, answer: Node, question: Question) -> Iterator[
     new, old = sorted(ours - theirs), sorted(theirs - ours)
     if 0 < len(new) == len(old) <= 3 and _are_parameters({*new, *old}, gold, question):
         yield from renamed(answer, old, new)
-
-
-def _other_constants(gold: Node, answer: Node, question: Question) -> Iterator[Node]:
-    """A general solution with its arbitrary constant C written as 1/C, ln C, 3C and the like."""
-    ours, theirs = (variables(side) & (_ARBITRARY | {"A"}) for side in (gold, answer))
-    if len(ours) != 1 or len(theirs) != 1 or any(map(question.has_variable, ours | theirs)):
-        return
-    constant = Symbol(min(ours))
-    forms: list[Node] = [Neg(constant), Div(integer(1), constant), Call("ln", (constant,)), Call("exp", (constant,))]
-    numbers = [part for part in (*walk(gold), *walk(answer)) if type(part) is Number and part.value > 1]
-    for number in list(dict.fromkeys(numbers))[:2]:
-        forms += [Mul((constant, number)), Div(constant, number)]
-    for form in forms:
-        yield substitute(answer, {min(theirs): form})
 
 
 def _are_parameters(names: set[str], gold: Node, question: Question) -> bool:

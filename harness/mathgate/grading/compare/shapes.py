@@ -15,6 +15,7 @@ from mathgate.maths.tree import (
     Node,
     Number,
     PlusMinus,
+    Pow,
     Quantity,
     Relation,
     SetBuilder,
@@ -26,6 +27,7 @@ from mathgate.maths.tree import (
     symbols,
     walk,
 )
+from mathgate.maths.values.arrays import Mismatch, holds_array, is_array, with_vectors, worked_out
 from mathgate.maths.values.exact import Undecidable
 from mathgate.maths.values.identity import variables
 
@@ -214,42 +216,32 @@ def _without_working(sides: tuple[Node, ...]) -> Node | None:
 
 
 def _spread(node: Node) -> Node:
-    """A scalar multiple of a matrix or vector, with the scalar taken inside."""
+    """Sums and multiples of arrays, worked out. A product of matrices stays, since its factors may be the answer."""
+    if is_array(node) or not holds_array(node) or is_matrix_product(node) or _may_be_set_difference(node):
+        return node
+    try:
+        return worked_out(with_vectors(node) if isinstance(node, Add) else node)
+    except Mismatch:
+        return node
+
+
+def is_matrix_product(node: Node) -> bool:
+    """A power or an inverse counts as one."""
     match node:
-        case Neg(inner) if _is_array(array := _spread(inner)):
-            return _scaled(array, Neg(integer(1)))
-        case Mul((*scalars, last)) if _is_array(last) and not any(map(_is_array, scalars)):
-            return _scaled(last, Mul(tuple(scalars)))
-        case Div(top, bottom) if _is_array(array := _spread(top)):
-            return _scaled(array, Div(integer(1), bottom))
-        case Add(terms) if isinstance(terms[0], Matrix | Mul) and isinstance(_spread(terms[0]), Matrix):
-            return _matrix_sum([_spread(term) for term in terms]) or node
-    return node
+        case Mul(factors):
+            return sum(map(holds_array, factors)) > 1 or any(map(is_matrix_product, factors))
+        case Neg(inner) | Div(inner, _):
+            return is_matrix_product(inner)
+        case Add(terms):
+            return any(map(is_matrix_product, terms))
+    return isinstance(node, Pow) and holds_array(node)
 
 
-def _is_array(node: Node) -> bool:
-    return isinstance(node, Matrix) or (isinstance(node, Bracketed) and node.brackets in ("()", "[]", "<>"))
-
-
-def _scaled(array: Node, factor: Node) -> Node:
-    return map_children(array, lambda entry: _scaled(entry, factor) if _is_array(entry) else Mul((factor, entry)))
-
-
-def _matrix_sum(terms: list[Node]) -> Matrix | None:
-    tables = [term.rows for term in terms if isinstance(term, Matrix)]
-    if len(tables) != len(terms) or len({(len(rows), len(rows[0])) for rows in tables}) != 1:
-        return None
-    return Matrix(tuple(tuple(Add(cells) for cells in zip(*rows, strict=True)) for rows in zip(*tables, strict=True)))
-
-
-def grid(node: Node) -> tuple[tuple[Node, ...], ...] | None:
-    """The rows of a matrix, written as one or as nested lists."""
-    if isinstance(node, Matrix):
-        return node.rows
-    if isinstance(node, Bracketed) and node.brackets in ("[]", "()"):
-        rows = tuple(item.items for item in node.items if isinstance(item, Bracketed) and item.brackets == "[]")
-        return rows if len(rows) == len(node.items) else None
-    return None
+def _may_be_set_difference(node: Node) -> bool:
+    match node:
+        case Add((Bracketed(_, (_, _)), Neg(Bracketed()))):
+            return True
+    return False
 
 
 def components(node: Node, size: int) -> tuple[Node, ...] | None:

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from mathgate.grading.match.choice import match_choice
 from mathgate.grading.match.formula import match_formula
 from mathgate.grading.match.parts import match_parts
+from mathgate.grading.match.problem import verdict_by_check
 from mathgate.grading.match.time import match_time
 from mathgate.grading.match.truth import match_truth
 from mathgate.grading.match.words import match_words
@@ -17,6 +19,9 @@ from mathgate.grading.read.gold import Gold, read_gold
 from mathgate.grading.text.clauses import is_refusal
 from mathgate.grading.verdict import BEST_FIRST, Context, Finding, Match, Verdict, different, equal, quoted
 
+if TYPE_CHECKING:
+    from mathgate.grading.problems.check import Check
+
 
 def verdict_on(golds: list[Gold], answer: Answer, context: Context) -> Verdict:
     """By whichever of the golds the answer comes closest to."""
@@ -26,6 +31,15 @@ def verdict_on(golds: list[Gold], answer: Answer, context: Context) -> Verdict:
         return Verdict("different", None, "The response gives no answer of the kind asked for.")
     reason = f"Compared {quoted(shown)} with the gold {quoted(gold.text)}: {finding.why}."
     return Verdict(finding.status, shown, reason, answer.claim.committed)
+
+
+def verdict_with_check(check: "Check", golds: list[Gold], answer: Answer, context: Context) -> Verdict:
+    """Where the check cannot decide, a gold can accept. It can refuse only if it is the whole solution."""
+    verdict = verdict_by_check(check, answer, context)
+    if verdict.status != "unresolved" or not golds:
+        return verdict
+    by_gold = verdict_on(golds, answer, context)
+    return by_gold if by_gold or (check.general and by_gold.status == "different") else verdict
 
 
 def _match_claim(gold: Gold, answer: Answer, context: Context) -> Match:

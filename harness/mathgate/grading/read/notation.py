@@ -30,6 +30,14 @@ def _as_vector(found: re.Match[str]) -> str:
     return found[0] if found[1] <= found[2] else f"(-{found[2]}{found[1]})"
 
 
+def _parted(found: re.Match[str]) -> str:
+    """Not after a word or a sign that already joins the two."""
+    is_joined = re.search(
+        r"(?:\\(?:text\w*\{[^{}]*\}|[A-Za-z]*arrow|implies|iff|[lg]eq?|lor|land|vee|wedge))$", found[1]
+    )
+    return found[0] if is_joined else f"{found[1]}, "
+
+
 # fmt: off
 _NUMBERS = (
     Rewrite(
@@ -208,6 +216,14 @@ _GROUPED_DIGITS = (
         example=("1.234,5", "1234.5"), no="1.234", hint=(".", "0,0"),
     ),
 )
+_STATEMENTS = (
+    Rewrite(
+        "a wide space or a new formula between two equations",
+        r"(=[^=]{1,900}?(?<![-+,;:=\s$])(?<!and)(?<!or))\s*(?:\\q?quad|\$\s+\$)\s*"
+        r"(?=[a-z](?:_\{?\w\}?)?(?:\([a-z0-9]\))?\s?(?:=|\\equiv))", _parted,
+        example=(r"y=c/x \quad y \equiv 1", r"y=c/x, y \equiv 1"), no=r"y=x, \quad y=1", hint=("quad", "$ $", "$\n$"),
+    ),
+)
 # fmt: on
 
-NOTATION = (*_NUMBERS, *_UNITS, *_CONDITIONS, *_NAMES, *_STRUCTURES, *_GROUPED_DIGITS)
+NOTATION = (*_NUMBERS, *_UNITS, *_CONDITIONS, *_NAMES, *_STRUCTURES, *_STATEMENTS, *_GROUPED_DIGITS)

@@ -34,7 +34,10 @@ def cuts(
         last.singular |= singular and near[1]
     if len(inside) > _MOST_CUTS:
         raise Unevaluable("the function has too many singular points")
-    return _in_order(first, inside, None if upper is None else last)
+    ordered = _in_order(first, inside, None if upper is None else last)
+    _mark_neighbours(ordered, is_endless=upper is None)
+    _mark_neighbours(ordered[::-1], is_endless=False)
+    return ordered
 
 
 def _found(span: Span, body: Node, ignore: Sequence[Node]) -> Iterator[tuple[list[Point], tuple[bool, bool], bool]]:
@@ -68,6 +71,16 @@ def _in_order(first: Cut, inside: list[Cut], last: Cut | None) -> list[Cut]:
         else:
             ordered.append(cut)
     return [*ordered, last] if last else ordered
+
+
+def _mark_neighbours(ordered: list[Cut], is_endless: bool) -> None:
+    """Seen from a long piece, a cut just beside a peak or a singular point is that point."""
+    places = [cut.place().mid() for cut in ordered]
+    if is_endless:
+        places.append(places[-1] + abs(places[-1]).max(1))
+    for index in range(1, len(places) - 1):
+        is_beside = 16 * abs(places[index] - places[index - 1]) < abs(places[index + 1] - places[index])
+        ordered[index].singular |= ordered[index - 1].singular and bool(is_beside)
 
 
 def growing_waves(task: Task, node: Node, variable: str) -> bool:

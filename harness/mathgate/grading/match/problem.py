@@ -1,0 +1,80 @@
+"""Answers that are put into their problem: by a `check`, or because the question may have other right answers."""
+
+from typing import TYPE_CHECKING
+
+from mathgate.grading.properties.forms import check_form
+from mathgate.grading.read.answer import Answer
+from mathgate.grading.read.gold import Gold
+from mathgate.grading.read.labels import unlabelled
+from mathgate.grading.text.rules import anywhere
+from mathgate.grading.verdict import Context, Finding, Verdict, different, quoted, unresolved
+from mathgate.maths.tree import Listing, Node, is_set
+from mathgate.maths.values.arrays import holds_array
+from mathgate.maths.values.identity import variables
+
+if TYPE_CHECKING:
+    from mathgate.grading.problems.check import Check
+
+# `problems` loads python-flint, which most verdicts never need. These two rules say when it is worth asking.
+_MAY_HAVE_OTHERS = anywhere(
+    "a question that may have several right answers",
+    r"solution|solve|curves|equation|\bode\b|trajector|\bbas[ie]s\b|span|space|kernel|eigen|vector|matrix|\bline\b|plane"
+    r"|example|vary|diagonali|inverse|parametri|\b(?:find|give) (?:an?|one|some|any) |'|prime|dot|d\s?[xy]\b|通解",
+    yes="find a basis",
+    no="what is 2 + 2?",
+)
+_ONE_OF_MANY = anywhere(
+    "a request for one of several numbers",
+    r"example|vary|\b(?:find|give|determine) (?:an?|one|some|any) ",
+    yes="find a number",
+    no="find the number",
+)
+_OPEN_GOLD = anywhere("a gold with an integral or a numbered constant", r"\\int|∫|[cC]_?\{?1", yes="c_1x", no="2x")
+
+
+def with_other_answers(gold: Gold, answer: Answer, finding: Finding, context: Context) -> Finding:
+    """`finding` is how the answer compared with the gold, which it did not equal."""
+    if context.form or not _may_have_others(gold, context):
+        return finding
+    from mathgate.grading.problems.others import reconsidered
+
+    return reconsidered(gold.text, answer.text, finding, context)
+
+
+def _may_have_others(gold: Gold, context: Context) -> bool:
+    if _OPEN_GOLD.find(gold.text):
+        return True
+    if not context.question:
+        return False
+    return context.question.says(_ONE_OF_MANY if gold.tree and _is_number(gold.tree) else _MAY_HAVE_OTHERS)
+
+
+def _is_number(tree: Node) -> bool:
+    """Or a list of numbers, as the roots of an equation are."""
+    parts = tree.items if isinstance(tree, Listing) else (tree,)
+    return not any(variables(value) or holds_array(value) or is_set(value) for value in map(unlabelled, parts))
+
+
+def verdict_by_check(check: "Check", answer: Answer, context: Context) -> Verdict:
+    from mathgate.grading.problems.checking import checked
+
+    claim = answer.claim
+    if answer.declines or answer.is_only_words:
+        return Verdict("different", None, "The response gives no answer of the kind asked for.")
+    shown, finding = answer.text, checked(check, answer.text, context)
+    if not finding and claim.whole and (whole := checked(check, claim.whole, context)):
+        shown, finding = claim.whole, whole
+    rivals = claim.rivals[:2] if claim.is_tied or not finding else ()
+    if any(bool(checked(check, rival, context)) != bool(finding) for rival in rivals):
+        finding = unresolved("its closing sentence has several values, and marks none as the answer")
+    if finding and isinstance(answer.formula, Node):
+        finding = _with_objections(answer, answer.formula, finding, context)
+    return Verdict(
+        finding.status, shown, f"Put {quoted(shown)} into {quoted(check.text)}: {finding.why}.", claim.committed
+    )
+
+
+def _with_objections(answer: Answer, tree: Node, finding: Finding, context: Context) -> Finding:
+    if context.question.sets_as_task(answer.text):
+        return different("it only restates the question")
+    return finding if not context.form or (form := check_form(context.form, tree)) else form

@@ -1,0 +1,1 @@
+"""Answers put into their problem, for questions that have many right answers."""
