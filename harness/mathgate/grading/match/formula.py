@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mathgate.grading.compare.equivalence import equivalent
-from mathgate.grading.match.problem import with_other_answers
+from mathgate.grading.match.problem import by_calculus, with_other_answers
 from mathgate.grading.match.special import compare_special
 from mathgate.grading.properties.forms import check_form
 from mathgate.grading.question import Question
@@ -27,9 +27,8 @@ _BOUND = opening("a bound with no variable", r"[$ ]*(?:[<>≤≥]|\\[lg]e )", ye
 def match_formula(gold: Gold, answer: Answer, context: Context) -> Match:
     if answer.is_only_words:
         return Match(answer.text if answer.claim.committed else None, different("it is words, not a value"))
-    finding = compare_formulas(gold, answer, context)
-    if not finding:
-        finding = with_other_answers(gold, answer, finding, context)
+    finding = by_calculus(gold, answer, context) or compare_formulas(gold, answer, context)
+    finding = with_other_answers(gold, answer, finding, context)
     if answer.claim.rivals and _turns_on_the_pick(gold, answer, finding, context):
         finding = unresolved("its closing sentence has several values, and marks none as the answer")
     return Match(answer.text, finding)

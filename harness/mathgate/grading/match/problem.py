@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 # `problems` loads python-flint, which most verdicts never need. These two rules say when it is worth asking.
 _MAY_HAVE_OTHERS = anywhere(
     "a question that may have several right answers",
-    r"solution|solve|curves|equation|\bode\b|trajector|\bbas[ie]s\b|span|space|kernel|eigen|vector|matrix|\bline\b|plane"
+    r"solution|solve|curves|antideriv|\\int|equation|\bode\b|trajector|\bbas[ie]s\b|span|space|kernel|eigen|vector|matrix|\bline\b|plane"
     r"|example|vary|diagonali|inverse|parametri|\b(?:find|give) (?:an?|one|some|any) |'|prime|dot|d\s?[xy]\b|通解",
     yes="find a basis",
     no="what is 2 + 2?",
@@ -32,16 +32,31 @@ _ONE_OF_MANY = anywhere(
 _OPEN_GOLD = anywhere("a gold with an integral or a numbered constant", r"\\int|∫|[cC]_?\{?1", yes="c_1x", no="2x")
 
 
-def with_other_answers(gold: Gold, answer: Answer, finding: Finding, context: Context) -> Finding:
-    """`finding` is how the answer compared with the gold, which it did not equal."""
-    if context.form or not _may_have_others(gold, context):
-        return finding
-    from mathgate.grading.problems.others import reconsidered
+def by_calculus(gold: Gold, answer: Answer, context: Context) -> Finding | None:
+    """For a gold with a series or an integral, which it would take SymPy a second to compare as a value."""
+    if ("\\sum" not in gold.text and "\\int" not in gold.text) or not _may_have_others(gold, context):
+        return None
+    from mathgate.grading.problems.others import another_answer
 
-    return reconsidered(gold.text, answer.text, finding, context)
+    return another_answer(gold.text, answer.text, context)
+
+
+def with_other_answers(gold: Gold, answer: Answer, finding: Finding, context: Context) -> Finding:
+    """`finding` is how the answer compared with the gold as a value. It stands unless the question allows others."""
+    if finding or not _may_have_others(gold, context):
+        return finding
+    from mathgate.grading.problems.others import another_answer, is_not_unique
+
+    if (other := another_answer(gold.text, answer.text, context)) is not None:
+        return other
+    if finding.status == "different" and is_not_unique(gold.text, answer.text, context):
+        return unresolved("it is not the gold, but the question has several right answers")
+    return finding
 
 
 def _may_have_others(gold: Gold, context: Context) -> bool:
+    if context.form:
+        return False
     if _OPEN_GOLD.find(gold.text):
         return True
     if not context.question:

@@ -25,10 +25,11 @@ _ORTHOGONAL = anywhere(
     "a request for orthogonal vectors", r"ortho(?:gonal|normal) (?:bas|set|eigen)", yes="orthogonal basis", no="basis"
 )
 _UNIT = anywhere("a request for unit vectors", r"orthonormal|\bunit\b|normali[sz]ed", yes="a unit vector", no="units")
+_BY_GRAM_SCHMIDT = anywhere("a method that fixes a basis", r"\bgram\b", yes="use gram-schmidt", no="program")
 _FURTHER_DEMAND = anywhere(
     "words that may single out some of the right answers",
     r"consisting|containing|includ|extend|among|subset|\bfirst\b|\blast\b|integer|\bentr[yi]|component|coordinate"
-    r"|length|magnitude|\bnorm\b|positive|negative|upward|outward|\bdual\b|gram|echelon|probabilit|\bsums? to|the form"
+    r"|length|magnitude|\bnorm\b|positive|negative|upward|outward|\bdual\b|echelon|probabilit|\bsums? to|the form"
     r"|same direction|in the direction|opposite|satisf|initial",
     yes="with integer entries",
     no="find a basis of the kernel",
@@ -48,6 +49,10 @@ class Elements:
         self.ours, self.theirs = sampled.generators(ours), sampled.generators(theirs)
         self.is_listed = not any(family.constants for family in theirs)
         self.are_numbers = not names
+
+    @property
+    def are_multiples(self) -> bool:
+        return all(any(rank([ours, theirs]) == rank([theirs]) == 1 for ours in self.ours) for theirs in self.theirs)
 
 
 def _values(items: list[Node]) -> list[Node]:
@@ -83,7 +88,12 @@ def spans_alike(gold: list[Node], answer: list[Node], general: bool, context: Co
 def is_another_basis(gold: list[Node], answer: list[Node], context: Context, budget: Budget) -> Finding:
     finding = spans_alike(gold, answer, False, context, budget)
     with precision(spans.BITS):
-        return with_demands(Elements(gold, answer, budget), finding, context) if finding else finding
+        if not finding:
+            return finding
+        elements = Elements(gold, answer, budget)
+        if not elements.are_multiples and context.question.says(_BY_GRAM_SCHMIDT):
+            return unresolved(f"{finding.why}, but is not the basis that the question's method gives")
+        return with_demands(elements, finding, context)
 
 
 def are_same_directions(gold: list[Node], answer: list[Node], context: Context, budget: Budget) -> Finding:
@@ -93,7 +103,7 @@ def are_same_directions(gold: list[Node], answer: list[Node], context: Context, 
         finding = spans.same_span(elements.ours, elements.theirs)
         if not finding:
             return finding
-        if not all(any(rank([a, b]) == rank([b]) == 1 for a in elements.ours) for b in elements.theirs):
+        if not elements.are_multiples:
             return unresolved("it has the same span, but its vectors are not multiples of the gold's")
         return with_demands(elements, equal("its vectors are multiples of the gold's"), context)
 
@@ -101,7 +111,8 @@ def are_same_directions(gold: list[Node], answer: list[Node], context: Context, 
 def with_demands(elements: Elements, finding: Finding, context: Context) -> Finding:
     """Whether it is also orthogonal or of unit length, where that is asked and the gold shows how it is meant."""
     for rule, test, name in ((_ORTHOGONAL, _are_orthogonal, "orthogonal"), (_UNIT, _are_unit, "of unit length")):
-        if context.question.says(rule):
+        # Multiples of orthogonal vectors are orthogonal, whatever the inner product.
+        if context.question.says(rule) and not (rule is _ORTHOGONAL and elements.are_multiples):
             if not (elements.are_numbers and elements.is_listed and test(elements.ours)):
                 return unresolved(f"{finding.why}, but it could not be shown to be {name}")
             if not test(elements.theirs):

@@ -7,6 +7,7 @@ from functools import lru_cache
 from mathgate.errors import MathgateError, clip, suggestion
 from mathgate.grading.problems.equations import Equations, read_equations
 from mathgate.grading.problems.statements import flattened, solutions, statement
+from mathgate.grading.read.formula import read
 from mathgate.grading.read.gold import gold_text
 from mathgate.maths.syntax.parser import ParseError
 from mathgate.maths.tree import Apply, Derivative, Integral, Listing, Node, Relation, walk
@@ -63,7 +64,7 @@ def _read(kind: str, texts: tuple[str, ...], general: bool) -> Check:
 
 def _solves(texts: tuple[str, ...], general: bool) -> Check:
     text = ", ".join(texts)
-    conditions = tuple(item for one in texts for item in flattened(statement(one)))
+    conditions = tuple(item for one in texts for item in flattened(read(one)))
     if not all(isinstance(part, Relation) for one in conditions for part in flattened(one, ("or", "and"))):
         raise Undecidable("a part of it is not an equation, an inequality or a congruence")
     is_partial = len({part.variable for one in conditions for part in walk(one) if type(part) is Derivative}) > 1

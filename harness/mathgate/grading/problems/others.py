@@ -10,7 +10,7 @@ from mathgate.grading.problems.bases import are_same_directions, is_another_basi
 from mathgate.grading.problems.checking import algebraic, guarded
 from mathgate.grading.problems.curves import Setting, read_families, stem
 from mathgate.grading.problems.eigenvectors import as_eigenvectors
-from mathgate.grading.problems.posed import DELIMITED, posed_conditions, posed_equations
+from mathgate.grading.problems.posed import DELIMITED, posed_conditions, posed_equations, posed_integral
 from mathgate.grading.problems.solving import as_solutions
 from mathgate.grading.problems.statements import solutions, statement
 from mathgate.grading.question import Question
@@ -58,6 +58,8 @@ _PARAMETRIC = anywhere(
 _WHOLE_NUMBERS = anywhere(
     "a question about whole numbers", r"integer|diophant|\bmod|congruen|mathbb\W?[zn]", yes="in integers", no="in reals"
 )
+_SOLVE = anywhere("a request to solve", r"\bsolve\b|solution", yes="find all solutions", no="simplify")
+_IN_INTEGERS = anywhere("a word for whole numbers", r"integer|diophant|natural", yes="in integers", no="k in z")
 _EXAMPLE = anywhere(
     "a request for any one object with a property",
     rf"\b(?:an|one|a counter-?) ?example\b(?<!for example)|{_ASK} (?:an?|one|some|any) "
@@ -77,7 +79,8 @@ _ONLY_FORMULAS = whole(
 _NOT_UNIQUE = anywhere(
     "a request that is known to have many answers",
     r"\b(?:give|find|provide|construct) (?:an|one|a counter-?) ?example|answers? (?:may|will|can) vary"
-    r"|diagonali[sz]e|(?:left|right) inverse|(?:find|give) (?:an?|one) (?:parametri[sz]ation|vector function)"
+    r"|diagonali[sz]e|extend [^.]{0,40}to a basis"
+    r"|(?:left|right) inverse|(?:find|give) (?:an?|one) (?:parametri[sz]ation|vector function)"
     r"|(?:find|give) (?:an?|one) (?:invertible|orthogonal|unitary|nonzero|non-zero) (?:matrix|vector)",
     yes="give an example of a group",
     no="for example, 3 is prime",
@@ -91,29 +94,50 @@ class _Pair:
     context: Context
 
 
-def reconsidered(gold: str, answer: str, finding: Finding, context: Context) -> Finding:
-    """`finding` is how the two compared as values. It stands unless the question allows other answers."""
+def another_answer(gold: str, answer: str, context: Context) -> Finding | None:
+    """None if nothing shows that the question has other answers than the gold."""
+    pair = _pair(gold, answer, context)
+    findings = (guarded(partial(way, pair)) for way in _WAYS) if pair else ()
+    return next((finding for finding in findings if finding is not None), None)
+
+
+def _pair(gold: str, answer: str, context: Context) -> _Pair | None:
     try:
-        pair = _Pair(statement(gold), statement(answer), context)
+        return _Pair(statement(gold), statement(answer), context)
     except ParseError:
-        return finding
-    for way in _WAYS:
-        if (found := guarded(partial(way, pair))) is not None:
-            return found
-    if finding.status == "different" and context.question.says(_NOT_UNIQUE) and _are_alike(pair):
-        return unresolved("it is not the gold, but the question has several right answers")
-    return finding
+        return None
 
 
-def _are_alike(pair: _Pair) -> bool:
-    return any(map(is_array, walk(pair.gold))) == any(map(is_array, walk(pair.answer)))
+def is_not_unique(gold: str, answer: str, context: Context) -> bool:
+    """Whether the question asks for any one of many, and the answer is of the gold's kind."""
+    pair = _pair(gold, answer, context) if context.question.says(_NOT_UNIQUE) else None
+    return pair is not None and any(map(is_array, walk(pair.gold))) == any(map(is_array, walk(pair.answer)))
 
 
 def _as_antiderivative(pair: _Pair, budget: Budget) -> Finding | None:
-    integral = unlabelled(pair.gold)
-    if isinstance(integral, Integral) and integral.lower is None and not isinstance(pair.answer, Integral):
-        return are_antiderivatives(solutions(pair.answer), integral, False, pair.context, budget)
+    def put_in(node: Node, integral: Integral, budget: Budget) -> Finding:
+        return are_antiderivatives(solutions(node), integral, False, pair.context, budget)
+
+    gold = unlabelled(pair.gold)
+    if isinstance(gold, Integral) and gold.lower is None and not isinstance(pair.answer, Integral):
+        return put_in(pair.answer, gold, budget)
+    # Only a gold with its "+ C" shows that the question leaves the constant free.
+    posed = posed_integral(pair.context.question.text) if "C" in variables(gold) else None
+    if posed and "C" not in variables(posed) and guarded(partial(put_in, pair.gold, posed)):
+        return guarded(partial(put_in, pair.answer, posed)) or None
     return None
+
+
+def _as_whole_solution(pair: _Pair, budget: Budget) -> Finding | None:
+    """If each is all the solutions of the question's equations, they are the same, whatever its words ask."""
+    context = pair.context
+    is_family = variables(*map(unlabelled, _values(pair.gold) or ()))
+    conditions = posed_conditions(context.question.text) if is_family and context.question.says(_SOLVE) else ()
+    if not conditions or posed_equations(context.question.text) or context.question.says(_IN_INTEGERS):
+        return None
+    if not guarded(partial(algebraic, conditions, pair.gold, True, context)):
+        return None
+    return guarded(partial(algebraic, conditions, pair.answer, True, context)) or None
 
 
 def _values(node: Node) -> list[Node] | None:
@@ -170,7 +194,11 @@ def _as_parametric(pair: _Pair, budget: Budget) -> Finding | None:
     if not (ours and theirs and is_flat_asked) or _is_restricted(pair.gold) or _is_restricted(pair.answer):
         return None
     setting = _moving_point(ours, question)
-    return _same_points(ours, theirs, setting, budget) if setting else None
+    if setting:
+        return _same_points(ours, theirs, setting, budget)
+    own = [{name for name in variables(side) if not question.mentions(name)} for side in (pair.gold, pair.answer)]
+    is_open = own[0] and own[1] - own[0] and _are_vectors(ours)
+    return unresolved("its parameters are not the gold's, and the two could not be compared") if is_open else None
 
 
 def _moving_point(gold: list[Node], question: Question) -> Setting | None:
@@ -221,6 +249,7 @@ _WAYS: tuple[Callable[[_Pair, Budget], Finding | None], ...] = (
     _as_basis,
     _as_direction,
     _as_solutions,
+    _as_whole_solution,
     _as_parametric,
     _as_example,
 )

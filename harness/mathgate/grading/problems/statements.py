@@ -1,7 +1,7 @@
 """An answer or a problem as a list of statements, without the remarks between them."""
 
 from mathgate.grading.compare.shapes import members, tidy
-from mathgate.grading.read.cleaning import cleaned
+from mathgate.grading.read.cleaning import SHORT, cleaned
 from mathgate.grading.read.formula import read
 from mathgate.grading.read.labels import as_assignment
 from mathgate.grading.read.phrases import as_formula
@@ -16,6 +16,8 @@ _BESSEL = anywhere(
     "a Bessel function", r"([JYI])_\{?(-?[0-9]{1,2}(?:/[1-9])?)\}?\s?(?:\\left)?\(", yes="J_1(x)", no="J_1x"
 )
 
+_GAP = r"(?:\s|\\[ ,;]|\\q?quad){0,6}"
+_LETTER = r"(?:[A-Za-z]|\\(?:alpha|beta|gamma|lambda|mu))(?:_\{?\w\}?)?"
 # fmt: off
 _DRESS = (
     Rewrite(
@@ -23,13 +25,20 @@ _DRESS = (
         r"(?i)(?:\\(?:operatorname|text|mathrm)\s*\{\s*span\s*\}|\\?\bspan\b)", "",
         example=(r"\text{span}\{(1,2)\}", r"\{(1,2)\}"), no=r"\{(1,2)\}", hint="pan",
     ),
+    Rewrite(
+        "a closing remark that some letters are free",
+        rf"(?:[,;]|\\q?quad|\\text\s?\{{\s?(?:with|for)\s?\}}|\b(?:with|for)\b){_GAP}\(?(?:{_LETTER}{_GAP}(?:,|and){_GAP}){{0,8}}"
+        rf"{_LETTER}{_GAP}(?:\\in\s?\\mathbb\s?\{{?[RC]\}}?|(?:\\text\s?\{{)?\s?(?:is |are )?"
+        r"(?:(?:arbitrary |real )*(?:constants?|parameters?)|arbitrary|free)\s?\}?)\)?[.$\s]*$", "",
+        example=(r"Ax+B, A, B \text{ constants}", "Ax+B"), no=r"x \in \mathbb R", hint=("mathbb", "st", "ar", "free"),
+    ),
 )
 # fmt: on
 
 
 def statement(text: str) -> Node:
     """Raises ParseError."""
-    text = rewritten(as_formula(text) or text, _DRESS)
+    text = rewritten(as_formula(text) or text, _DRESS) if len(text) < SHORT else text
     if functions := frozenset(f"{found[1]}_{found[2]}" for found in _BESSEL.find_all(text)):
         return parse(cleaned(text), Options(functions=functions))  # J_0(2x) is not a product
     return read(text)
@@ -76,6 +85,6 @@ def _unpacked(item: Node) -> list[Node]:
             return [Relation(("=",), (left, right))]
         case Relation(("=",), (_, Bracketed("{}", items))):
             return list(map(tidy, items))
-        case Bracketed(_, items) if is_set(item):
+        case Bracketed(_, items) if is_set(item) or all(map(as_assignment, items)):
             return list(map(tidy, items))
     return [tidy(item)]

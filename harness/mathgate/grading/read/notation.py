@@ -218,6 +218,11 @@ _GROUPED_DIGITS = (
 )
 _STATEMENTS = (
     Rewrite(
+        "the bar of a condition around a logarithm's argument",
+        r"(\\(?:ln|log)\s?)\\mid(.{1,200}?)\\mid", r"\1|\2|",
+        example=(r"\ln\mid x\mid", r"\ln| x|"), no=r"\{x\mid x>0\}", hint="\\mid",
+    ),
+    Rewrite(
         "a wide space or a new formula between two equations",
         r"(=[^=]{1,900}?(?<![-+,;:=\s$])(?<!and)(?<!or))\s*(?:\\q?quad|\$\s+\$)\s*"
         r"(?=[a-z](?:_\{?\w\}?)?(?:\([a-z0-9]\))?\s?(?:=|\\equiv))", _parted,
