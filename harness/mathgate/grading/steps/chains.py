@@ -8,6 +8,7 @@ from functools import cached_property
 from mathgate.grading.steps import wording
 from mathgate.grading.steps.arrays import is_array, with_determinants
 from mathgate.grading.steps.prose import Formula, formulas
+from mathgate.grading.steps.shorthand import written_out
 from mathgate.grading.text.rules import anywhere, opening, whole
 from mathgate.grading.text.units import lookup
 from mathgate.maths.syntax.normalise import GREEK, normalise
@@ -33,6 +34,7 @@ _LONGEST_SIDE = 700
 _LAYOUT = anywhere(
     "layout and currency signs",
     r"\\(?:begin|end)\{(?:align|aligned|equation|gather|eqnarray|split)\*?\}|\\(?:displaystyle|nonumber|tag\*?\{[^{}]*\})"
+    r"|\\hspace\*?\{[^{}]*\}\s*\(\w{1,3}\)"
     r"|\\?[$€£¥]",
     yes=r"\displaystyle 2",
     no=r"\dfrac12",
@@ -216,18 +218,24 @@ def _role(mark: re.Match[str], text: str, start: int) -> tuple[str, str]:
     if group == "negated":
         return "relation", "!=" if "=" in mark[0] else "not equiv" if "equiv" in mark[0] else "not divides"
     if group in ("words", "row") or mark["command"] in ("quad", "qquad"):
-        joiner = _as_joiner(mark, text[start : mark.start()], after)
+        joiner = _as_joiner(mark, text[start : mark.start()], after, text[:start].endswith("="))
         return ("", "") if joiner is None else ("joiner", joiner)
     return _sign_role(mark) if group in ("command", "sign") else (str(group), "")
 
 
-def _as_joiner(mark: re.Match[str], before: str, after: str) -> str | None:
+def _as_joiner(mark: re.Match[str], before: str, after: str, has_relation: bool) -> str | None:
     """Words, a line break or a wide space part two chains, unless the formula goes on across them."""
     if mark["words"] is not None:
         is_remark = mark["words"].lstrip().startswith("(") and not re.search(r"[=+]", after)
         return mark["words"] if is_remark or _BETWEEN_CLAUSES.find(mark["words"]) else None
     if mark["row"]:
-        return None if re.match(r"(?:\s|\\q?quad)*(?:[-+=<>]|\\(?:times|cdot|approx|equiv|[lg]e))", after) else "\n"
+        if re.match(r"\s*-(?:(?!\\\\).)*=", after) and not before.rstrip().endswith(("+", "-")) and has_relation:
+            return "\n"  # an equation that starts with its sign
+        return (
+            None
+            if re.match(r"(?:\s|\\q?quad)*(?:[-+=<>]|\\(?:times|cdot|approx|equiv|[lg]eq?(?![a-z])))", after)
+            else "\n"
+        )
     return None if re.match(r"\s*(?:[-+=]|\\pmod|\\mod)", after) or not before.strip() else ","
 
 
@@ -248,7 +256,7 @@ def _trimmed(text: str) -> str:
 
 
 def read_side(text: str, notation: Notation) -> Side:
-    bare, units = _without_units(text) if len(text) <= _LONGEST_SIDE else ("", [])
+    bare, units = _without_units(written_out(text)) if len(text) <= _LONGEST_SIDE else ("", [])
     tree = _tree(bare, notation) if bare.strip() and not _UNREADABLE.find(bare) else None
     if tree is None or any(map(_is_own_sign, symbols(tree))):
         return Side(text)
@@ -287,6 +295,7 @@ def _is_unit_after(before: str, said: str) -> bool:
 
 def _tree(text: str, notation: Notation) -> Node | None:
     if notation.has_points:
+        text = re.sub(r"(?<=\b[A-Z]) (?=[A-Z]\b)", "", text)
         text = _POINTS.replace(re.sub(r"(?:m\s*)?\\angle\s*([A-Z]+|\d)", r" w_{\1}", text), _as_one_name)
     if re.search(r"[-+*/]|\\(?:times|cdot)", text):
         text = _THOUSANDS.replace(text, lambda found: found[0].replace(",", ""))

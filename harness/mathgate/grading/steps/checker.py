@@ -4,22 +4,26 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain as chained
 from typing import TypeVar
 
 from mathgate.errors import MathgateError, clip
 from mathgate.grading.steps import wording
+from mathgate.grading.steps.candidates import claimed_solutions
 from mathgate.grading.steps.chains import Chain, Notation, Side, chains_of, read_side
 from mathgate.grading.steps.claims import CONDITION, Claim, Finding, Gap, Source, StepReport, unchecked, valid
 from mathgate.grading.steps.conclusion import boxed_answer
 from mathgate.grading.steps.continuation import continued
 from mathgate.grading.steps.deductions import Deductions
 from mathgate.grading.steps.derivation import derivation
+from mathgate.grading.steps.expressions import Expressions, same_expression
 from mathgate.grading.steps.facts import Fact, stated_facts
 from mathgate.grading.steps.graph import Graph, Move
 from mathgate.grading.steps.knowledge import Knowledge, Statement
 from mathgate.grading.steps.layout import split_steps, undecorated
 from mathgate.grading.steps.links import Links
 from mathgate.grading.steps.passage import Passage, Place
+from mathgate.grading.steps.restatements import restated
 from mathgate.grading.steps.values import NO_VALUE
 from mathgate.grading.steps.worded import true_without_words
 from mathgate.maths.tree import Call, Node
@@ -49,12 +53,13 @@ def check_steps(problem: str, steps: str | Sequence[str]) -> StepReport:
         read.append(undecorated(text))
     walk = _Walk(undecorated((problem or "")[: _MOST_CHARACTERS // 5]), read)
     moves = walk.run()
+    graph = walk.graph(moves)
+    if slips := list(restated(graph, read)):
+        moves = sorted([*slips, *moves], key=lambda move: move.claim.step)
+        graph = walk.graph(moves)
     reason = f"Only the first {_MOST_CHARACTERS:,} characters of a solution are checked."
     unread = [Claim(step, clip(texts[step]), "unchecked", reason) for step in range(len(read), len(texts))]
     claims = [*(move.claim for move in moves), *unread]
-    graph = Graph(walk.problem, read, walk.formulas)
-    for move in moves[:_MOST_FOLLOWED]:
-        graph.add(move)
     found = derivation(graph, walk.problem, texts[: len(read)], walk.knowledge.read)
     sources = found.sources + [Source((), (), False)] * (len(claims) - len(found.sources))
     return StepReport(
@@ -78,26 +83,37 @@ class _Walk:
         self.knowledge = Knowledge.of(problem, everything)
         self.links = Links(self.knowledge, problem)
         self.deductions = Deductions(self.knowledge, self.passage)
+        self.given = [self.prepared(chain) for chain in chains_of(problem, -1, self.notation)]
+        self.expressions = Expressions(problem, self.given, self.knowledge)
         self.moves: list[Move] = []
         self.formulas: set[Node] = set()
         self.work_left = _SOLUTION_WORK
         self.previous: Chain | None = None
 
     def run(self) -> list[Move]:
-        for chain in chains_of(self.problem, -1, self.notation):
-            self.deductions.learn(self.prepared(chain), is_given=True)
+        for chain in self.given:
+            self.deductions.learn(chain, is_given=True)
             self.formulas.update(side.tree for side in chain.sides if side.tree)
+        equations = list(self.knowledge.statements)
         for step, text in enumerate(self.steps):
             self.links.enter(text)
             for chain in chains_of(text, step, self.notation):
                 self.visit(self.prepared(chain))
-            for fact in stated_facts(text):
+            for fact in chained(stated_facts(text), claimed_solutions(text, self.problem, equations)):
                 self.visit_fact(step, fact)
         if self.steps and (boxed := boxed_answer(self.problem, self.steps, self.knowledge, self.notation)):
             self.moves.append(boxed)
         return sorted(self.moves, key=lambda move: move.claim.step)
 
+    def graph(self, moves: list[Move]) -> Graph:
+        graph = Graph(self.problem, self.steps, self.formulas)
+        for move in moves[:_MOST_FOLLOWED]:
+            graph.add(move)
+        return graph
+
     def visit_fact(self, step: int, fact: Fact) -> None:
+        if self.links.has_bases and "digits" in fact.text:
+            return
         claim = _claim(step, fact.text, self.bounded(fact.check), fact.before, fact.after)
         *inputs, last = fact.numbers
         left = Side("", Call("fact", tuple(filter(None, (read_side(one, Notation()).tree for one in inputs)))))
@@ -115,7 +131,9 @@ class _Walk:
         is_note = chain.formula.style == "note"
         if not is_note:
             self.previous = chain
-        joined = chain if re.match(r"\W*or\b", tail) else continued(chain, previous, lead)
+        joined = chain if re.match(r"\W*or\b", tail) else continued(chain, previous, lead, self.passage.sentence(chain))
+        if joined is chain:
+            self.visit_expression(chain, lead, tail)
         first = Place(joined, 0, lead, self.passage.sentence(chain), tail, joined is not chain)
         places = [replace(first, index=index) for index in range(len(joined.relations))]
         findings = [self.bounded(partial(self.links.check, place)) for place in places]
@@ -125,12 +143,19 @@ class _Walk:
         for place, finding in zip(places, findings, strict=True):
             self.record(place, finding, self.deductions.statement if place.index == condition and not is_note else None)
 
+    def visit_expression(self, chain: Chain, lead: str, tail: str) -> None:
+        if given := self.expressions.restated_by(chain, lead):
+            side = chain.sides[0]
+            finding = self.bounded(partial(same_expression, given, side, lead))
+            claim = _claim(chain.step, f"{given.text} = {side.text}", finding, lead, tail)
+            self.moves.append(Move(claim, given, side, chain.formula.start))
+
     def record(self, place: Place, finding: Finding, statement: Statement | None) -> None:
         left, right = place.chain.sides[place.index : place.index + 2]
         may_be_worded = finding.status == "unchecked" and place.relation == "=" and self.work_left > 0
         if may_be_worded and (bare := true_without_words(left, right)):
             (left, right), finding, statement = bare, valid("It holds with its words left out."), None
-        claim = _claim(place.chain.step, _shown(place), finding, place.lead, place.tail)
+        claim = _claim(place.chain.step, _shown(place), finding, *_words_that_may_excuse(place, statement))
         is_equality = place.relation in ("=", "approx", "equiv")
         self.moves.append(Move(claim, left, right, place.chain.formula.start, is_equality, statement, finding.premises))
 
@@ -147,6 +172,8 @@ class _Walk:
         finding = self.bounded(partial(self.deductions.follow, chain, lead, is_condition))
         if not finding or not is_condition:
             return
+        if finding.status == "valid" and findings.count(CONDITION) > 1:  # its ends agree, which shows no one link
+            finding = CONDITION._replace(premises=finding.premises)
         # A slip later in the chain is not counted twice.
         if finding.status != "invalid" or all(one.status != "invalid" for one in findings):
             findings[findings.index(CONDITION)] = finding
@@ -172,6 +199,14 @@ def _claim(step: int, text: str, finding: Finding, lead: str, tail: str) -> Clai
         elif wording.TRIED.find(lead[-60:]):
             finding = unchecked("It is false, but may only be put to the test.")
     return Claim(step, clip(re.sub(r"\\text\{ ([^{}]*)\}", r" \1", text), 300), finding.status, finding.reason)
+
+
+def _words_that_may_excuse(place: Place, statement: Statement | None) -> tuple[str, str]:
+    """What is tried or rejected is the outcome of a calculation. Only a retraction excuses a slip on the way to it."""
+    is_on_the_way = place.index < len(place.chain.relations) - 1 or (statement is not None and len(statement.names) > 0)
+    if is_on_the_way and not wording.RETRACTED.find(wording.rest_and_next(place.tail)):
+        return place.lead, ""
+    return place.lead, place.tail
 
 
 def _shown(place: Place) -> str:

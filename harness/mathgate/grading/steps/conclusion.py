@@ -5,7 +5,7 @@ import re
 from mathgate.grading.extract.boxes import last_box
 from mathgate.grading.steps import wording
 from mathgate.grading.steps.arithmetic import compare
-from mathgate.grading.steps.chains import Notation, Side, chains_of, read_side
+from mathgate.grading.steps.chains import Chain, Notation, Side, chains_of, read_side
 from mathgate.grading.steps.claims import Claim, Finding, invalid, unchecked, valid
 from mathgate.grading.steps.doubts import Setting
 from mathgate.grading.steps.graph import Move
@@ -15,22 +15,17 @@ from mathgate.grading.text.rules import anywhere, whole
 from mathgate.maths.values.exact import Work
 
 _ASKED = anywhere(
-    "a request for one letter",
-    r"(?:[Ff]ind|[Ww]hat is|[Cc]ompute|[Dd]etermine|[Ss]olve for)(?: the value of)? +([a-zA-Z]) *[.?:]",
-    yes="Find the value of x.",
-    no="Find x + y.",
+    "a request for one letter or formula",
+    r"(?:[Ff]ind|[Ww]hat is|[Cc]ompute|[Dd]etermine|[Ss]olve for|[Ee]valuate)(?: the value of)? +"
+    r"((?:\\[a-z]+|(?![a-z]{3})[^.?:,\\]){1,60}?) *(?:[.?:]|if |when |given )",
+    yes="Find the value of x + y.",
+    no="Find x in hours.",
 )
 _TO_SOLVE = whole(
     "a problem that is only an equation",
     r"\s*Solve\b[^A-Za-z]*(?:[a-z][^A-Za-z]+)+",
     yes="Solve 2x = 4.",
     no="Solve 2x = 4 and double it.",
-)
-_ANNOUNCED = whole(
-    "words that only lead up to the box",
-    r"(?i)(?:\W|so|thus|hence|therefore|the|final|answer|result|is|boxed|step \d+)*",
-    yes="So the answer is",
-    no="So twice that is",
 )
 _BARE_TASK = whole(
     "a problem that is only a calculation",
@@ -60,23 +55,37 @@ def boxed_answer(problem: str, steps: list[str], knowledge: Knowledge, notation:
 def _against_steps(
     problem: str, steps: list[str], answer: Side, knowledge: Knowledge, notation: Notation
 ) -> Finding | None:
-    setting, question = Setting(Work(), problem + steps[-1]), wording.plain(problem)
-    text = "\n".join(steps[-2:])
+    text = "\n".join(steps[-3:])
     chains = [chain for chain in chains_of(text, 0, notation) if chain.relations]
-    if not chains or not (last := chains[-1].sides[-1]).tree or unknowns(last.tree) or not last.is_whole:
+    if not chains or not _ends_in_a_value(chains[-1]):
         return None
-    chain = chains[-1]
-    if chain.relations[-1] not in ("=", "approx") or chain.modulus:
-        return None
-    finding = compare(Side("", last.tree), "=", Side("", answer.tree), setting)
-    if finding.status == "valid":
+    setting, question = Setting(Work(), problem + steps[-1]), wording.plain(problem)
+
+    def against(chain: Chain) -> Finding:
+        return compare(Side("", chain.sides[-1].tree), "=", Side("", answer.tree), setting)
+
+    if against(chains[-1]).status == "valid":
         return valid("It is the value that the last calculation gave.")
-    asked = set(
-        _ASKED.compiled.findall(question) or (re.findall("[a-z]", question[6:]) if _TO_SOLVE.find(question) else ())
-    )
-    is_asked = asked == {chain.sides[0].key} and len(knowledge.values.get(chain.sides[0].key, ())) == 1
-    is_announced = len(rest := text[chain.formula.end :]) < 80 and _ANNOUNCED.find(rest)
-    if finding.status == "invalid" and is_announced and (is_asked or _BARE_TASK.find(question)):
-        witness = finding.reason.replace("The left side is", "The last calculation gave")
+    rest = text[chains[-1].formula.end :]
+    is_announced = len(rest) < 80 and wording.ANNOUNCED.find(wording.plain(rest))
+    chain = chains[-1] if _BARE_TASK.find(question) else _giving_what_is_asked(question, chains, knowledge)
+    if chain and is_announced and (finding := against(chain)).status == "invalid":
+        witness = finding.reason.replace("The left side is", "The steps gave")
         return invalid(witness.replace("the right side is", "the box holds"))
     return None
+
+
+def _ends_in_a_value(chain: Chain) -> bool:
+    last = chain.sides[-1]
+    is_value = last.tree is not None and not unknowns(last.tree) and last.is_whole
+    return is_value and chain.relations[-1] in ("=", "approx") and not chain.modulus
+
+
+def _giving_what_is_asked(question: str, chains: list[Chain], knowledge: Knowledge) -> Chain | None:
+    """The last chain, but for checks in plain numbers, if it gives the one value of the one thing asked for."""
+    letters = re.findall("[a-z]", question[6:]) if _TO_SOLVE.find(question) else []
+    asked = {Side(text).key for text in _ASKED.compiled.findall(question) or letters}
+    chain = next((one for one in reversed(chains) if not one.sides[0].tree or unknowns(one.sides[0].tree)), None)
+    if chain is None or asked != {chain.sides[0].key} or not _ends_in_a_value(chain):
+        return None
+    return chain if len(knowledge.values.get(chain.sides[0].key, ())) <= 1 else None

@@ -24,12 +24,23 @@ def consequence(claim: Statement, earlier: Sequence[Statement], link: Link, work
         return inequality_follows(claim, last, link, work)
     points = points_of([last], claim, work) if claim.names <= last.names else []
     known = _related(claim, earlier)
-    if (finding := _support(claim, last, points, known, work)) is not None:
+    finding = _support(claim, last, points, known, work)
+    if points and (finding is None or finding.status != "valid") and _must_keep_solutions(claim, last, link):
+        doubt = _doubt_of_notation(claim, [last]) or _doubt_of_rounding(claim, [last], points)
+        return unchecked(doubt) if doubt else _refutation(claim, [last], points)
+    if finding is not None:
         return finding
     if link == "combined":
         premises = _sources(claim, known, work)
         return _tested(claim, premises, points_of(premises, claim, work) if premises else [], work)
     return _against_last(claim, last, points, link, known, work)
+
+
+def _must_keep_solutions(claim: Statement, last: Statement, link: Link) -> bool:
+    """A polynomial that is factored or expanded keeps every root, so to keep one of them is no excuse."""
+    old, new = last.options[0], claim.options[0]
+    is_alike = claim.names == last.names and len(claim.options) == len(last.options) == 1
+    return link == "rewritten" and is_alike and old.degree == new.degree > 1 and not isinstance(new.left, Symbol)
 
 
 def _unprompted(claim: Statement, earlier: Sequence[Statement], work: Work) -> Finding:
@@ -148,9 +159,16 @@ def _is_restatement(claim: Statement, last: Statement, link: Link, known: list[S
     old, new = last.options[0], claim.options[0]
     if len(last.names) == 1 and _is_another_value(old, new, link):
         return False
+    if link == "next line" and len(claim.names) > 1 and _stand_side_by_side(old, new):
+        return False
     if claim.names in (last.names, old.live_names()):
         return link != "follows" or len(claim.names) == 1
     return link != "follows" and _only_cancels(old, new, last.names - claim.names, known)
+
+
+def _stand_side_by_side(old: Equation, new: Equation) -> bool:
+    """Two lines of a system, which give values to polynomials of different degrees."""
+    return bool(literal(old.right) and literal(new.right)) and old.right != new.right and 0 < old.degree < new.degree
 
 
 def _is_another_value(old: Equation, new: Equation, link: Link) -> bool:
@@ -162,7 +180,7 @@ def _is_another_value(old: Equation, new: Equation, link: Link) -> bool:
 
 def _only_cancels(old: Equation, new: Equation, dropped: frozenset[str], known: list[Statement]) -> bool:
     """A variable may vanish by cancelling, or because some value for it was used."""
-    is_solved = isinstance(old.left, Symbol) or isinstance(new.left, Symbol) or old.calls
+    is_solved = any(isinstance(side, Symbol) for side in (old.left, old.right, new.left)) or old.calls
     if len(dropped) != 1 or is_solved or any(one.names <= dropped for one in known):
         return False
     return size(old.left) > size(new.left)

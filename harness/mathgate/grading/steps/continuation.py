@@ -6,10 +6,19 @@ from dataclasses import replace
 from mathgate.grading.steps import wording
 from mathgate.grading.steps.chains import Chain
 from mathgate.grading.steps.values import literal, size, unknowns
+from mathgate.grading.text.rules import anywhere
 from mathgate.maths.tree import Apply, Node, Symbol
 
+_REWRITES = anywhere(
+    "a verb that rewrites the formula after it",
+    r"(?i)\b(?:factor(?:i[sz]e|i[sz]ing|ing)?|expand(?:ing)?)(?: the \w+)?"
+    r"\s+(?:(?![a-z]{3})[^:;])*\b(?:as|into|to get)\s*$",
+    yes="We factor x^2 - 1 as ",
+    no="We factor 2 out of x as ",
+)
 
-def continued(chain: Chain, previous: Chain | None, lead: str) -> Chain:
+
+def continued(chain: Chain, previous: Chain | None, lead: str, sentence: str) -> Chain:
     """The chain with the last side of the previous one put in front, or else the chain itself."""
     if previous is None or chain.formula.style == "note":
         return chain
@@ -18,7 +27,7 @@ def continued(chain: Chain, previous: Chain | None, lead: str) -> Chain:
         return replace(chain, sides=[last, *chain.sides[1:]]) if _goes_on(chain, previous, lead) else chain
     if not last.tree or literal(last.tree) or previous.modulus or set(previous.relations) - {"=", "approx"}:
         return chain
-    if not previous.relations and _is_same_expression(chain, previous, last.tree, lead):
+    if not previous.relations and _is_same_expression(chain, previous, last.tree, lead, bool(_REWRITES.find(sentence))):
         return replace(chain, sides=[last, *chain.sides], relations=["=", *chain.relations])
     if previous.relations and _is_same_name(chain, previous, last.tree, lead):
         return replace(chain, sides=[last, *chain.sides[1:]])
@@ -41,9 +50,11 @@ def _goes_on(chain: Chain, previous: Chain, lead: str) -> bool:
     return _is_next(lead) or _says_same(lead) or (is_open and len(lead) < 150 and bool(wording.REWRITTEN.find(lead)))
 
 
-def _is_same_expression(chain: Chain, previous: Chain, last: Node, lead: str) -> bool:
-    """For "A, which simplifies to B"."""
+def _is_same_expression(chain: Chain, previous: Chain, last: Node, lead: str, is_verb_before: bool) -> bool:
+    """For "A, which simplifies to B" and "we factor A as B"."""
     first = chain.sides[0].tree
+    if first and is_verb_before and lead.strip() in ("as", "into", "to get") and not chain.relations:
+        return unknowns(first) == unknowns(last)
     if not (first and _says_same(lead) and wording.RESULT.find(lead)) or unknowns(first) != unknowns(last):
         return False
     if chain.relations and (unknowns(first) or literal(first) or chain.formula.style != "displayed"):

@@ -15,6 +15,7 @@ from mathgate.grading.steps.integers import congruence_follows
 from mathgate.grading.steps.knowledge import Knowledge, Link, Statement, opaque
 from mathgate.grading.steps.passage import Passage
 from mathgate.grading.steps.points import Equation
+from mathgate.grading.steps.recall import contradiction
 from mathgate.grading.steps.values import NO_VALUE, literal, mantissa, signs, unknowns
 from mathgate.grading.text.rules import anywhere, opening, whole
 from mathgate.maths.tree import Call, Symbol, integer, substitute, symbols, walk
@@ -25,12 +26,22 @@ _OTHER_VALUE = opening(
     "another value for the same name", r",?\s*or\s+-?[\d\\][^=<>]{0,20}?(?:[,.]|$)", yes="or 1.", no="or y = 1."
 )
 _OTHER_EQUATION = opening("another equation beside it", r"\s*(?:,|and)[^=]{1,30}=", yes="and y = 2", no="so y = 2")
+_OR = opening("an alternative", r"[\s,]*or\b", yes=", or 8", no="order")
 _SOLVE_FOR = anywhere(
     "words that set out to solve", r"(?i)\bsolv\w+ for\b[^.]*$", yes="Solving for x:", no="Solving it. Next,"
+)
+_OTHER_BOUND = opening(
+    "another inequality beside it", r"\s*(?:,|and)[^<>]{1,12}(?:[<>]|\\[lg]e)", yes="and y > 2", no="so y > 2"
 )
 _SUMMED = anywhere("a word of adding", "(?i)add|subtract", yes="Adding the equations", no="The equations")
 _DRAWN_IN = anywhere(
     "a word that brings in another equation", "(?i)substitut|plug|equations", yes="Substituting", no="Expanding"
+)
+_SEVERAL_RESULTS = anywhere(
+    "words that promise several equations",
+    r"(?i)\b(?:get|obtain) (?:two|three|four) equations|\bfrom the \w+(?:,| and) the \w+ (?:equation )?from\b",
+    yes="to obtain two equations:",
+    no="Adding the two equations gives",
 )
 _LIST_SEPARATOR = whole("what parts the items of a list", r"\s*[,;]?\s*and\s*|\s*[,;]\s*", yes=", and", no=", so")
 
@@ -44,6 +55,8 @@ class Deductions:
         """How that one was tied to its own forerunner."""
         self.statement: Statement | None = None
         """What the latest chain stated."""
+        self.case = 0
+        self.placed: Chain | None = None
         self.is_list = False
         self.is_under_way = False
         """That one was itself worked out, so a bare line after it goes on with the work."""
@@ -62,7 +75,36 @@ class Deductions:
         self.link = self.linked(lead, self.passage.sentence(chain), stated is not None)
         if statement is None:
             return self.congruence(stated, chain, work)
-        return self.excused(self.drawn(statement, earlier, lead, tail, work), statement, stated, chain)
+        self.place(statement, chain, lead, tail)
+        if self.link == "none" and earlier:
+            self.link = _link_in_last_sentence(statement, earlier[-1], lead, stated is not None)
+        finding = self.drawn(statement, earlier, lead, tail, work)
+        statement.is_worked_out = len(chain.sides) > 2 or finding.status == "valid"
+        if finding.status == "unchecked" and len(chain.sides) == 2:
+            finding = self.recalled(statement, earlier, lead, work) or finding
+        return self.excused(finding, statement, stated, chain)
+
+    def place(self, statement: Statement, chain: Chain, lead: str, tail: str) -> None:
+        """Notes which case of the solution a statement belongs to."""
+        statement.is_supposed = bool(wording.SUPPOSED.find(lead[-60:]))
+        self.case += statement.is_supposed or bool(wording.NEW_CASE.find(self.passage.between(self.placed, chain)))
+        statement.case, self.placed = self.case, chain
+        self.case += bool(_OR.find(tail))
+
+    def recalled(self, statement: Statement, earlier: list[Statement], lead: str, work: Work) -> Finding | None:
+        about = [one for one in earlier if one.names == statement.names]
+        is_put_in = bool(about and about[-1].is_worked_out and wording.PUT_IN.find(lead[-60:]))
+        is_recalled = is_put_in or bool(wording.RECALLED.find(lead[-60:]))
+        is_simplified = len(lead) < 80 and bool(wording.SIMPLIFIED.find(lead))
+        if is_simplified:
+            statement.case = earlier[-1].case if earlier else 0
+        if (
+            is_recalled
+            or is_simplified
+            or (wording.INFERRED.find(lead[-60:]) and len(lead) < 80 and not wording.FRESH.find(lead))
+        ):
+            return contradiction(statement, earlier, work, is_recalled=is_recalled)
+        return None
 
     def congruence(self, stated: Chain | None, chain: Chain, work: Work) -> Finding | None:
         is_drawn = self.link in ("rewritten", "follows", "next line")
@@ -82,7 +124,13 @@ class Deductions:
         old, new = (stated or chain).sides[-1].measures, chain.sides[-1].measures
         if old and new and old != new:
             return unchecked("It may give the same quantity in another unit.")
-        if len(statement.names) > 1 and self.link != "combined" and _OTHER_EQUATION.find(self.passage.after(chain)):
+        tail = self.passage.after(chain)
+        if statement.relation != "=" and _OTHER_BOUND.find(tail):
+            return unchecked("It is one of two bounds.")
+        is_named_again = stated is not None and stated.sides[0].key == chain.sides[0].key
+        if _OR.find(tail) and (statement.options[0].calls or is_named_again):
+            return unchecked("It is one of several cases, which may be one that cannot occur.")
+        if len(statement.names) > 1 and self.link != "combined" and _OTHER_EQUATION.find(tail):
             return unchecked("It is one of several conclusions, which may rest on more than algebra.")
         return finding
 
@@ -103,6 +151,7 @@ class Deductions:
         if not lead.strip(" \n.,"):
             return self.without_words(lead) if is_adjacent else "none"
         self.is_list = bool(wording.LISTED.find(wording.closing(lead))) and not _SUMMED.find(lead)
+        self.is_list |= bool(_SEVERAL_RESULTS.find(lead))
         if _is_combined(lead, sentence, is_adjacent):
             return "combined" if wording.CONCLUDED.find(lead) else "none"
         return _link_in_words(lead) if is_adjacent else "none"
@@ -140,6 +189,18 @@ class Deductions:
 def _is_combined(lead: str, sentence: str, is_adjacent: bool) -> bool:
     is_rewritten = is_adjacent and wording.REWRITTEN.find(lead) and not _DRAWN_IN.find(lead + sentence)
     return bool(wording.COMBINED.find(f"{lead} {sentence}")) and not is_rewritten and not _LIST_SEPARATOR.find(lead)
+
+
+def _link_in_last_sentence(claim: Statement, last: Statement, lead: str, is_adjacent: bool) -> Link:
+    """Other words or formulas may stand between two equations in the same unknowns, if they start no new case."""
+    sentence = wording.closing(lead)
+    if claim.names != last.names or claim.is_supposed or wording.NEW_CASE.find(lead):
+        return "none"
+    if wording.REWRITTEN.find(sentence) and not wording.FRESH.find(sentence):
+        return "rewritten" if len(claim.names) == 1 or is_adjacent else "none"
+    is_solved = isinstance(claim.options[0].left, Symbol) and len(claim.names) == 1
+    is_open = not isinstance(last.options[0].left, Symbol) and not last.is_supposed
+    return "follows" if is_adjacent and is_solved and is_open and wording.INFERRED.find(sentence[-60:]) else "none"
 
 
 def _link_in_words(lead: str) -> Link:

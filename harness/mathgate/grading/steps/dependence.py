@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
-from mathgate.grading.steps.points import FAULTS, compiled
+from mathgate.grading.steps.points import CONSTANTS, FAULTS, compiled
 from mathgate.grading.steps.values import NO_VALUE, unknowns, value_of
-from mathgate.maths.tree import Call, Integral, Node, Series, Symbol, integer, map_children, substitute, walk
+from mathgate.maths.tree import Call, Integral, Node, Series, Symbol, integer, map_children, substitute, symbols, walk
 from mathgate.maths.values.exact import Work
 
 Slopes = dict[Fraction | str, float]
@@ -34,7 +34,11 @@ def as_written(node: Node) -> Node:
 
 def partials(tree: Node, inputs: Mapping[Node, float]) -> dict[Node, float]:
     """The slope of the tree by each input. Nothing where it has none, as a gcd or a formula in x has not."""
-    if unknowns(tree) or len(inputs) > 30 or any(isinstance(node, Call) and node.name != "sqrt" for node in walk(tree)):
+    if (
+        symbols(tree) - CONSTANTS.keys()
+        or len(inputs) > 30
+        or any(isinstance(node, Call) and node.name != "sqrt" for node in walk(tree))
+    ):
         return {}
     names = {node: f"#{place}" for place, node in enumerate(inputs)}
 

@@ -148,6 +148,18 @@ def _holds_regrouped(m: Mismatch) -> bool:
     return any(value_of(a, work).distance(value_of(b, work)) <= abs(m.y.real) / 1000 for a, b in pairs)
 
 
+def _differs_in_scale(m: Mismatch) -> bool:
+    """Working with measured constants often leaves a prefix or a sign to be understood."""
+    is_scientific = most_places(m.a) and any(map(is_power_of_ten, (*walk(m.a), *walk(m.b))))
+    is_measured = is_scientific or (
+        most_places(m.a) and m.right.units and any(type(node) is Call for node in walk(m.a))
+    )
+    if not (is_measured and m.x.real and m.y.real and (m.left.units or m.right.units)):
+        return False
+    digits = math.log10(abs(m.x.real / m.y.real))
+    return abs(digits - round(digits)) < 0.01
+
+
 _DOUBTS: tuple[tuple[str, Callable[[Mismatch], bool]], ...] = (
     ("It may be rounded to a whole number.", _is_rounded_to_whole),
     ("It may be rounded to a few significant figures.", _is_rounded_to_figures),
@@ -164,6 +176,7 @@ _DOUBTS: tuple[tuple[str, Callable[[Mismatch], bool]], ...] = (
         "A root or logarithm of a negative number has no one value.",
         lambda m: bool(m.x.imaginary) and "const i" not in symbols(m.a),
     ),
+    ("Its figures agree, and its sign or power of ten may be understood.", _differs_in_scale),
     ("It mixes units.", _mixes_units),
     ("Its sides are in different units.", _changes_unit),
     ("The fraction may be a share of some whole.", _equates_a_fraction),

@@ -24,6 +24,9 @@ _END = (
 )
 _IS = r"(?:,? which)? is( not)?(?: also| indeed| evenly)?"
 _GIVES = r",? ?(?:=|(?:which )?(?:is|equals|gives(?: us)?)|to get|we get) ?"
+_STOP = r"(?= number|[.,;)]| and| so|$)"
+_POWER = r"\d{1,12}(?:\^\{?\d{1,3}\}?)?"
+_PRODUCT = rf"({_POWER}(?: ?(?:\\times|\\cdot|[*×]) ?{_POWER}){{1,12}})(?=\.(?![.\d])|,|$)"
 _REMAINDER = r",? \(?(?:with |and )?(?:an? )?(?:remainder|R|r)(?: of)? ?"
 
 
@@ -57,6 +60,18 @@ def _square(number: int, is_negated: bool) -> Finding:
     root = math.isqrt(abs(number))
     reason = f"{root}^2 is {root**2} and {root + 1}^2 is {(root + 1) ** 2}."
     return (valid if (root**2 == number) != is_negated else invalid)(reason)
+
+
+def _root(number: int, said: int) -> Finding:
+    return (
+        _is("Its square root", math.isqrt(number), said)
+        if number >= 0 <= said and math.isqrt(number) ** 2 == number
+        else unchecked("It may be rounded.")
+    )
+
+
+def _binary(first: int, second: int, digits: int) -> Finding:
+    return _is("In binary it", int(f"{first or second:b}"), digits)
 
 
 def _fact(pattern: str, check: Check, yes: str, no: str) -> tuple[Rule, Check]:
@@ -126,6 +141,39 @@ _FACTS = (
     _fact(
         rf"{_START}{_N}% of {_N} is {_N}{_END}", lambda a, b, c: _is("That share", Fraction(a * b, 100), c),
         "50% of 6 is 3", "50% of 6 is 1 less",
+    ),
+    _fact(
+        rf"{_START}{_N}(?: is)? divided by {_N},? (?:leaves|gives|has|the remainder is)(?: a remainder(?: of)?)?"
+        rf"(?<!gives)(?<!has) {_N}{_END}", _remainder,
+        "7 divided by 2 leaves a remainder of 1", "7 divided by 2 gives 3",
+    ),
+    _fact(
+        rf"{_START}{_N}{_IS} (?:an )?odd{_STOP}", lambda n, no: divisibility(2, n, not no),
+        "7 is odd", "x + 7 is odd",
+    ),
+    _fact(
+        rf"{_START}{_N}{_IS} (?:an )?even{_STOP}", lambda n, no: divisibility(2, n, no),
+        "8 is even", "8 is even larger",
+    ),
+    _fact(
+        rf"sum of the digits of {_N} is {_N}{_END}", lambda n, said: _is("It", sum(map(int, str(abs(n)))), said),
+        "sum of the digits of 12 is 3", "sum of the digits of 12 is 1 + 2",
+    ),
+    _fact(
+        rf"(?<!of the )square root of {_N} is {_N}{_END}", _root,
+        "square root of 9 is 3", "square root of 8 is 2.83",
+    ),
+    _fact(
+        rf"{_START}{_N} squared is {_N}{_END}", lambda n, said: _is("Its square", n * n, said),
+        "3 squared is 9", "3 squared is 1 more",
+    ),
+    _fact(
+        rf"(?:binary representation of {_N}|{_START}{_N} in binary) is ([01]{{2,30}})(?:_\{{?2\}}?)?{_END}", _binary,
+        "5 in binary is 101", "5 in binary is short",
+    ),
+    _fact(
+        rf"prime factorization of {_N} is:? {_PRODUCT}", lambda n, said: _is("That product", said, n),
+        "prime factorization of 12 is 2^2 * 3.", "prime factorization of 12 is 12 = 2^2 * 3.",
     ),
     _fact(
         rf"{_START}[Hh]alf of {_N} is {_N}{_END}", lambda a, c: _is("Half of it", Fraction(a, 2), c),

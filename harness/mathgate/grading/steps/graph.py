@@ -11,6 +11,7 @@ from mathgate.grading.steps.claims import Claim
 from mathgate.grading.steps.dependence import Slopes, as_written, combined, float_of, partials
 from mathgate.grading.steps.givens import constants_for, first_mentions, givens_in
 from mathgate.grading.steps.knowledge import Statement
+from mathgate.grading.steps.subjects import is_story
 from mathgate.grading.steps.values import literal, unknowns
 from mathgate.maths.tree import Add, Div, Mul, Neg, Node, Number, Pow, Symbol, children, symbols, walk
 
@@ -75,6 +76,7 @@ def key(number: float | Fraction) -> float:
 class Graph:
     def __init__(self, problem: str, steps: list[str], formulas: set[Node]) -> None:
         self.vertices: list[Vertex] = []
+        self.is_story = is_story(problem)
         self.formulas = formulas
         """The problem's own."""
         self.givens = givens_in(problem)

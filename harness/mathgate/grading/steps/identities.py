@@ -6,7 +6,21 @@ from itertools import product
 
 from mathgate.grading.steps.claims import Finding, invalid, unchecked, valid
 from mathgate.grading.steps.values import Value, is_power_of_ten, most_places, readings, signs, unknowns, value_of
-from mathgate.maths.tree import Add, Call, Derivative, Integral, Mul, Neg, Node, Number, Pow, Series, walk
+from mathgate.maths.tree import (
+    Add,
+    Call,
+    Derivative,
+    Integral,
+    Mul,
+    Neg,
+    Node,
+    Number,
+    Pow,
+    Series,
+    Symbol,
+    substitute,
+    walk,
+)
 from mathgate.maths.values.exact import Undefined, Work
 from mathgate.maths.values.identity import sample
 
@@ -17,6 +31,16 @@ _SCALES = tuple(map(Fraction, ("1", "1/5", "7", "-1", "60", "-1/5", "-7")))
 
 def identity(left: Node, right: Node, work: Work) -> Finding:
     """`invalid` here says only that the sides differ as functions. They may still make an equation to be solved."""
+    as_index = _identity(left, right, work)
+    if as_index.status == "valid" or "i" not in unknowns(left) | unknowns(right):
+        return as_index
+    # The letter may be an index or the imaginary unit. A refutation must hold for both, and a unit takes no values.
+    unit: dict[str, Node] = {"i": Symbol("const i")}
+    as_unit = _identity(substitute(left, unit), substitute(right, unit), work)
+    return as_index if as_unit.status == "invalid" and as_index.status != "invalid" else as_unit
+
+
+def _identity(left: Node, right: Node, work: Work) -> Finding:
     nodes = [*walk(left), *walk(right)]
     if loose := [node for node in nodes if isinstance(node, Integral) and node.lower is None]:
         return _antiderivative(left, right, loose[0].variable, work)
@@ -115,7 +139,7 @@ def _witness(left: Node, right: Node, point: dict[str, Fraction], x: Value, y: V
     except Undefined:
         pass
     where = ", ".join(f"{name} = {value}" for name, value in sorted(point.items()))
-    return f"At {where} the left side is {x} and the right side is {y}."
+    return f"{f'At {where} the' if where else 'The'} left side is {x} and the right side is {y}."
 
 
 def _antiderivative(left: Node, right: Node, variable: str, work: Work) -> Finding:

@@ -9,6 +9,7 @@ from mathgate.grading.steps.points import FAULTS, Equation, start
 from mathgate.grading.steps.values import signs, size, unknowns
 from mathgate.maths.tree import Add, Apply, Call, Derivative, Integral, Mul, Node, Pow, Symbol, walk
 from mathgate.maths.values.exact import Undecidable
+from mathgate.maths.values.polynomials import as_polynomials
 
 _RECALLED = 40
 
@@ -33,9 +34,42 @@ def _by_wording(place: Place, left: Node, right: Node, is_call: bool, knowledge:
     is_near = _is_near_miss(left, right)
     if not is_near and (knowledge.has_unstated_relations or wording.DRAWS_ON.find(place.sentence + place.tail[:20])):
         return False
+    if _follows_a_condition(place, left):
+        return False
     if place.index > 0 or place.is_carried:
         return is_near or not _ends_in_a_condition(place, left, right)
     return _is_announced(place, left, right, is_call, is_near, _is_being_solved(unknowns(left), knowledge))
+
+
+def collects_terms(place: Place, left: Node, right: Node, knowledge: Knowledge) -> bool:
+    """A later link of a chain, or words that say so, with like terms on the left that the right has gathered."""
+    is_said = wording.COLLECTED.find(wording.closing(place.lead)) and not _is_being_solved(unknowns(left), knowledge)
+    if place.relation != "=" or not _may_be_rewritten(left, right):
+        return False
+    if not (is_said or place.index > 0 or place.is_carried) or wording.EQUATED.find(place.lead[-300:]):
+        return False
+    try:
+        a, b = as_polynomials([left, right])
+    except Undecidable:
+        return False
+    written = [sum(len(node.terms) - 1 for node in walk(side) if isinstance(node, Add)) + 1 for side in (left, right)]
+    return written[0] > len(a) + 1 and written[1] == len(b) and bool(is_said or a.monoms() == b.monoms())
+
+
+def _follows_a_condition(place: Place, left: Node) -> bool:
+    """Several things may be set equal at once, and an equation may be solved straight away."""
+    before = place.chain.sides[place.index - 1].tree if place.index else None
+    if before is None or isinstance(before, Symbol | Apply):
+        return place.index > 0 and place.tail.startswith("implies") and len(unknowns(left)) == 1
+    return len(unknowns(left)) > 1 and _differ(before, left) and not place.is_carried
+
+
+def _differ(first: Node, second: Node) -> bool:
+    try:
+        equation = Equation(signs(first)[0], signs(second)[0], "")
+    except Undecidable:
+        return False
+    return unknowns(first) == unknowns(second) and equation.holds(start(equation.names, 0)) is False
 
 
 def _is_being_solved(names: frozenset[str], knowledge: Knowledge) -> bool:
@@ -56,12 +90,13 @@ def _ends_in_a_condition(place: Place, left: Node, right: Node) -> bool:
 def _is_announced(place: Place, left: Node, right: Node, is_call: bool, is_near: bool, is_under_way: bool) -> bool:
     """For a chain's first link, which is taken for a condition unless the words or its shape say otherwise."""
     sentence = wording.closing(place.lead)
-    if wording.SOLVING.find(sentence):
-        return False
     is_named = bool(wording.IDENTITY.find(place.sentence)) or (is_call and _is_factored(right))
+    if wording.SOLVING.find(sentence):
+        return is_named and is_near and _goes_on(place) and _is_factored(right) != _is_factored(left)
     if is_under_way:
         return is_near and is_named
-    if _goes_on(place) and (is_call or "expression" in sentence):
+    is_worked_on = len(unknowns(left)) == 1 and len(place.chain.sides) > 2 and not wording.EQUATED.find(sentence)
+    if _goes_on(place) and (is_call or "expression" in sentence or (is_worked_on and size(left) > 12)):
         return True
     return is_named if is_call else _is_offered(place, left, right, is_named, is_near)
 

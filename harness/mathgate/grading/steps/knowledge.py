@@ -39,6 +39,10 @@ class Statement:
     relation: str = "="
     is_given: bool = False
     is_rough: bool = False
+    is_supposed: bool = False
+    is_worked_out: bool = False
+    case: int = 0
+    """How many times the solution had turned to another case."""
     conversions: frozenset[Fraction] = frozenset()
     """The factors by which its units may have changed its value."""
 
@@ -119,6 +123,8 @@ def _parameters(call: Apply) -> tuple[str, ...]:
 
 
 def _is_explicit(body: Node, parameters: tuple[str, ...]) -> bool:
+    if isinstance(body, Symbol):  # f(n) = n asks for a fixed point
+        return False
     return not any(isinstance(node, Apply) for node in walk(body)) and not symbols(body).isdisjoint(parameters)
 
 

@@ -17,7 +17,7 @@ from mathgate.grading.steps.claims import CONDITION, Finding, invalid, unchecked
 from mathgate.grading.steps.doubts import Setting
 from mathgate.grading.steps.identities import identity
 from mathgate.grading.steps.integers import is_modular, modular
-from mathgate.grading.steps.intent import is_meant_as_identity
+from mathgate.grading.steps.intent import collects_terms, is_meant_as_identity
 from mathgate.grading.steps.knowledge import Knowledge, Statement
 from mathgate.grading.steps.passage import Place
 from mathgate.grading.steps.points import Equation, solutions
@@ -136,6 +136,8 @@ class Links:
 
     def identity(self, place: Place, left: Node, right: Node, is_call: bool, work: Work) -> Finding:
         finding = identity(left, right, work)
+        if finding.status == "invalid" and collects_terms(place, left, right, self.knowledge):
+            return finding
         if finding.status == "invalid" and is_meant_as_identity(place, left, right, is_call, self.knowledge):
             return self.with_conditions(left, right, finding, work)
         return finding if finding.status == "valid" else CONDITION
@@ -213,6 +215,8 @@ def _doubt_of_label(place: Place, left: Side, right: Side) -> str | None:
     first, second = literal(left.tree), literal(right.tree)
     if first is None:
         return None
+    if place.index == 0 and re.fullmatch(r"\(\d+\)", left.text):
+        return "It may be the number of an equation."
     if second and not (first.base or second.base) and (len(place.chain.sides) == 2 or place.relation == "="):
         return "Two bare numbers may be a label and its value, or a contradiction drawn on purpose."
     return "The number on the left may be part of a label." if left.units or _follows_word(place) else None

@@ -3,14 +3,18 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import cached_property, reduce
 from operator import itemgetter
+from typing import Any
 from zlib import crc32
 
+from flint import fmpq_poly
+
 from mathgate.maths.functions.table import FUNCTIONS, floating_power
-from mathgate.maths.tree import Add, Call, Div, Mul, Neg, Node, Number, Pow, Symbol, children, symbols, walk
+from mathgate.maths.tree import Add, Call, Div, Mul, Neg, Node, Number, Pow, Symbol, children, minus, symbols, walk
 from mathgate.maths.values.exact import Undecidable, Work
 from mathgate.maths.values.identity import sample
+from mathgate.maths.values.polynomials import as_polynomials
 
 Point = dict[str, complex]
 Function = Callable[[Mapping[str, complex]], complex]
@@ -19,6 +23,7 @@ CONSTANTS = {"pi": math.pi, "°": math.pi / 180, "%": 0.01, "const e": math.e, "
 _SOLVED = 1e-12
 _HOLDS = 1e-5  # a double root is found to only half the digits
 _ITERATIONS = 45
+_HIGHEST_DEGREE = 10
 _GRID = sorted(sign * 1.03 * 1.5**power for sign in (1, -1) for power in range(-10, 30))
 _STARTS = (1.0, 6.0, -2.0, 0.3, 40.0, -15.0, 900.0)
 
@@ -70,6 +75,20 @@ class Equation:
         self.places = [node.places for node in nodes if isinstance(node, Number) and node.places]
         self._terms = [[compiled(term) for term in _terms(side)] for side in (left, right)]
 
+    @cached_property
+    def polynomial(self) -> Any:
+        """Left minus right, if that is a polynomial with rational coefficients. Its variables are in order."""
+        try:
+            found = as_polynomials([*map(Symbol, sorted(self.names)), minus(self.left, self.right)])[-1]
+        except Undecidable:
+            return None
+        return None if any(degree > 0 for degree in found.degrees()[len(self.names) :]) else found
+
+    @property
+    def degree(self) -> int:
+        """0 unless it is polynomial."""
+        return 0 if self.polynomial is None else max(int(self.polynomial.total_degree()), 0)
+
     def live_names(self) -> frozenset[str]:
         """The variables that do not cancel out."""
         point = start(self.names, 0)
@@ -115,6 +134,9 @@ def start(names: frozenset[str], index: int, imaginary: bool = False) -> Point:
 def solutions(equations: Sequence[Equation], names: frozenset[str], work: Work, tries: int = 7) -> Iterator[Point]:
     """Real points, or complex ones where there seem to be none. `names` are further variables to give values."""
     names = names.union(*(equation.names for equation in equations))
+    if len(names) == len(equations) == 1 and 0 < equations[0].degree <= _HIGHEST_DEGREE and _is_modest(equations[0]):
+        yield from _roots(equations[0], work)
+        return
     for imaginary in (False, True):
         found = False
         for first in _starts(equations, names, work, tries, imaginary):
@@ -123,6 +145,20 @@ def solutions(equations: Sequence[Equation], names: frozenset[str], work: Work, 
                 yield point
         if found:
             return
+
+
+def _is_modest(equation: Equation) -> bool:
+    return all(number.height_bits() < 200 for number in equation.polynomial.coeffs())
+
+
+def _roots(equation: Equation, work: Work) -> list[Point]:
+    """All of them, since a search can take two that lie close together for one."""
+    work.spend(20 * equation.cost + 30 * equation.degree**2)
+    terms = {powers[0]: number for powers, number in equation.polynomial.terms()}
+    polynomial = fmpq_poly([terms.get(power, 0) for power in range(equation.degree + 1)])
+    roots = [complex(root) for root, _ in polynomial.complex_roots()]
+    real: list[complex] = [root.real for root in roots if not root.imag]
+    return [{min(equation.names): root} for root in real or roots]
 
 
 def _starts(
@@ -158,7 +194,15 @@ def _solve(equations: Sequence[Equation], point: Point, work: Work) -> Point | N
     except FAULTS:
         return None
     # Far away, a quotient comes close to its limit without ever reaching it.
-    return found if found and all(abs(value) < 1e9 for value in found.values()) else None
+    if not found or any(abs(value) >= 1e9 for value in found.values()):
+        return None
+    return None if any(_has_faded(equation, found) for equation in equations) else found
+
+
+def _has_faded(equation: Equation, point: Point) -> bool:
+    """Powers such as 2^x and 3^x are both all but 0 far to the left, without being equal."""
+    is_exponential = any(isinstance(node, Pow) and symbols(node.exponent) for node in equation.nodes)
+    return is_exponential and 0 < equation.gap(point)[1] < 1e-6
 
 
 def _newton(equations: Sequence[Equation], point: Point, work: Work) -> Point | None:

@@ -24,10 +24,18 @@ def _things(text: str) -> set[str]:
     return {word.removesuffix("s")[:_STEM] for word in found if word not in _GENERAL}
 
 
+def is_story(problem: str) -> bool:
+    """Whether it is told in English words, with no formula."""
+    return (
+        bool(re.search(r"(?i)\b(?:the|how|what)\b", problem))
+        and len(_things(problem)) > 1
+        and not _FORMULA.find(problem)
+    )
+
+
 def subject_of(problem: str, steps: list[str]) -> Literal["same", "other", "unnamed"]:
     """Small numbers recur from one problem to the next, so in a story their agreeing proves little by itself."""
     asked, said = _things(problem), _things(" ".join(steps))
-    is_story = re.search(r"(?i)\b(?:the|how|what)\b", problem) and len(asked) > 1 and not _FORMULA.find(problem)
-    if not is_story or len(asked & said) > min(len(asked), len(said)) / 4:
+    if not is_story(problem) or len(asked & said) > min(len(asked), len(said)) / 4:
         return "same"
     return "unnamed" if len(said) < 2 else "other"

@@ -17,6 +17,12 @@ REJECTED = _cue(
     yes="which is impossible",
     no="which is possible",
 )
+RETRACTED = _cue(
+    "after a claim: its author takes it back",
+    r"incorrect|wrong|mistake|error|wait\b|oops|false|not (?:true|correct|right)",
+    yes="Wait, that is wrong",
+    no="which has no solution",
+)
 TRIED = _cue(
     "just before a claim: it is put to the test, or quoted as a mistake",
     r"(?:if|whether|suppos\w+|assum\w+|unless|would|requires?|needs?|wants?|must|such that|not(?: true)? that|claims?"
@@ -39,7 +45,8 @@ ROUNDED = _cue(
 )
 WHOLE_PART = _cue(
     "a word for whole things only",
-    r"remainder|quotient|floor|integer (?:part|division)|left ?over|whole|full\b|complete|R *\d",
+    r"remainder|(?<=\d )remaining|quotient|floor",
+    r"integer (?:part|division)|left ?over|whole|full\b|complete|R *\d",
     yes="3 full boxes",
     no="3 boxes",
 )
@@ -91,6 +98,47 @@ FRESH = _cue(
     yes="By the theorem",
     no="Hence",
 )
+NEW_CASE = _cue(
+    "a word that starts another case, or takes something back",
+    r"case|if\b|suppos|assum|similarly|likewise|another|other\b|instead|try|test|guess|alternativ|however|but\b|wait",
+    r"otherwise|either|mistake|correct|actually|repeat|again|update|new\b|next (?:term|step|round|iteration)",
+    yes="Suppose instead",
+    no="Next we add",
+)
+SUPPOSED = _cue(
+    "just before an equation: it is only supposed",
+    r"(?:if|let(?:ting)?|when|for|at|suppose|assume|try(?:ing)?|test(?:ing)?|consider|check|choos\w+|tak\w+|set(?:ting)?"
+    r"|say|case[^.]*|to|from|or|and|where|with|need|want)(?: that)?[\s:,]*$",
+    yes="If ",
+    no="So ",
+)
+RECALLED = _cue(
+    "just before an equation: it is known already",
+    r"(?:we (?:already |also )?(?:know|found|calculated|determined|established|are (?:also )?(?:given|told))"
+    r"|recall|since|because|given"
+    r"|from (?:above|before|earlier|step \d+),?(?: we have)?)(?: earlier)?(?: that)?[\s:,]*$",
+    yes="We know that ",
+    no="We need ",
+)
+PUT_IN = _cue(
+    "just before a value: it is put into a formula",
+    r"(?:using|use|substitut\w+|plug\w*)(?: in| back| the value)*[\s:,]*$",
+    yes="Substituting ",
+    no="Substituting gives ",
+)
+INFERRED = _cue(
+    "just before a value: it is the outcome of what came before",
+    r"(?:so|thus|therefore|hence|we (?:get|obtain|find|have|conclude)|giv(?:es|ing)(?: us)?|yields|implies|means"
+    r"|follows|(?:solutions?|roots?|value of \S+) (?:is|are)|(?:two|the) (?:solutions|roots))(?: that)?[\s:,]*$",
+    yes="from which we get ",
+    no="and when ",
+)
+ANNOUNCED = whole(
+    "words that only lead up to the box",
+    r"(?i)(?:\W|so|thus|hence|therefore|the|final|answer|result|is|boxed|step \d+|value of [^=]{1,40}? is)*",
+    yes="So the answer is",
+    no="So twice that is",
+)
 SAME_VALUE = whole(
     "all that stands between two forms of one expression",
     r"(?i)\W*(?:(?:so|thus|and|now|then|next|this|which|that|it|the|expression|we|can|be|further|is|us|in turn)\W+)*"
@@ -111,6 +159,18 @@ IDENTITY = _cue(
     r"expand|expansion|factor(?:s|ing|ed|i[sz]\w+)?\b|identity|difference of (?:squares|cubes)",
     yes="Expanding",
     no="Solving",
+)
+COLLECTED = _cue(
+    "words for gathering the terms of one expression",
+    r"(?:cancel|combin|collect)\w* (?:out )?(?:the )?like terms(?![^.]*(?:side|equation))",
+    yes="Combining like terms",
+    no="Combining like terms on each side",
+)
+SIMPLIFIED = _cue(
+    "words that give the same value more simply",
+    r"(?:simplif|reduc|evaluat|perform)\w*[^.]*$",
+    yes="Simplifying, we get ",
+    no="Simplify. Next,",
 )
 REMARKED = _cue(
     "a word that offers a fact",

@@ -1,0 +1,56 @@
+"""Whether a value that is concluded or recalled is the one that its name was given."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import product
+
+from mathgate.grading.steps.claims import Finding, invalid
+from mathgate.grading.steps.dependence import float_of
+from mathgate.grading.steps.doubts import differ_by
+from mathgate.grading.steps.knowledge import Statement, points_of
+from mathgate.grading.steps.values import unknowns
+from mathgate.maths.values.exact import Work
+
+_FACTORS = tuple(map(Fraction, (10, 12, 60, 100, 1000, math.degrees(1), math.pi)))
+_RECALLED = 12
+
+
+def contradiction(claim: Statement, earlier: Sequence[Statement], work: Work, *, is_recalled: bool) -> Finding | None:
+    """Refutes `name = number` where the name has had one other value, and no equation leaves room for a second.
+
+    A value that is only concluded must come straight after the other.
+    """
+    said = _value(claim)
+    if said is None or claim.is_rough or claim.relation != "=":
+        return None
+    about = [one for one in earlier if one.relation == "=" and one.names == claim.names]
+    named = [one for one in about if one.options[0].left == claim.options[0].left and _value(one) is not None]
+    if not named or (named[-1] is not earlier[-1] and not is_recalled):
+        return None
+    old = named[-1]
+    values = {round(_value(one) or 0, 6) for one in named}
+    if len(values) > 1 or not (old.is_given or old.case == claim.case) or old.is_supposed:
+        return None
+    if _may_be_the_same(_value(old) or 0, said, old, claim) or _has_room(claim, about, work):
+        return None
+    return invalid(f"{'The problem' if old.is_given else 'An earlier step'} has {old.text}.")
+
+
+def _value(statement: Statement) -> float | None:
+    right = statement.options[0].right
+    return None if len(statement.options) > 1 or unknowns(right) else float_of(right)
+
+
+def _may_be_the_same(old: float, new: float, *statements: Statement) -> bool:
+    """It may be rounded, or be a size without its sign, or be in another unit."""
+    if abs(abs(old) - abs(new)) < (1 if old % 1 else 1e-9) or abs(old - new) < abs(old) / 200 > 5:
+        return True
+    factors = frozenset(_FACTORS).union(*(one.conversions for one in statements))
+    return differ_by(Fraction(old), Fraction(new), factors)
+
+
+def _has_room(claim: Statement, about: list[Statement], work: Work) -> bool:
+    points = points_of([claim], claim, work, 3)
+    options = [option for one in about[-_RECALLED:] for option in one.options]
+    return not points or any(option.holds(point, 1e-3) is not False for option, point in product(options, points))
