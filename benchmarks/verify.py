@@ -26,6 +26,8 @@ from support.answers import LABEL_FAULTS, PUBLIC, rows
 from support.hostile import GOLDS, hostile_replies
 
 BATCH = 200
+# One-off imports are not part of the rate. These load the parts for roots, integrals and general solutions.
+WARM_UP = (("2", "\\sqrt{4}"), ("2", "\\int_0^2 dx"), ("y=c_1x", "y=2c_1x"))
 START_UP = "import time, mathgate; assert mathgate.verify({!r}, {!r}); print(time.process_time())"
 
 
@@ -49,8 +51,8 @@ def measure(graders, corpus):
     """Each grader's statuses and rate. They take turns on batches, so that a change in load affects both alike."""
     statuses, seconds = [[] for _ in graders], [0.0] * len(graders)
     for grade in graders:
-        for text in ("\\sqrt{4}", "\\int_0^2 dx"):  # one-off imports are not part of the rate
-            grade({"gold": "2", "response": text, "form": "bare"})
+        for gold, text in WARM_UP:
+            grade({"gold": gold, "response": text, "form": "bare"})
     for start in range(0, len(corpus), BATCH):
         for index, grade in enumerate(graders):
             started = time.process_time()

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from mathgate.errors import MathgateError
 from mathgate.grading.properties.forms import form_name
-from mathgate.grading.question import Question
+from mathgate.grading.question import question_of
 from mathgate.grading.read.gold import gold_text
 from mathgate.grading.verdict import Context
 
@@ -20,7 +20,7 @@ def checked_context(question: str | None, form: str | None, rounding: int | None
         raise MathgateError(f"rounding is a count of significant digits, such as 3, not {rounding!r}.")
     if tolerance is not None and (not isinstance(tolerance, int | float) or not 0 <= tolerance < math.inf):
         raise MathgateError(f"tolerance is a relative error, such as 0.001, not {tolerance!r}.")
-    return Context(Question(question), rounding, tolerance, None if form is None else form_name(form))
+    return Context(question_of(question), rounding, tolerance, None if form is None else form_name(form))
 
 
 def checked_problem(check: object) -> "Check | None":

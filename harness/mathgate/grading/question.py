@@ -1,12 +1,15 @@
 """What a question says about the answer that it wants."""
 
 import re
-from functools import cached_property
+from collections.abc import Iterator
+from functools import lru_cache
+from string import ascii_letters
 
 from mathgate.grading.text.latex import squeezed
 from mathgate.grading.text.rules import Rule, anywhere, opening
 from mathgate.grading.text.sentences import sentences
 from mathgate.grading.text.spoken import WORD_VALUES
+from mathgate.maths.quick import cached_property
 
 MAX_CHARACTERS = 20_000
 
@@ -94,6 +97,14 @@ _ASKED = anywhere(
     yes="Find the least value of $x + y$.",
     no="Find the number of $x$.",
 )
+_LETTERS = frozenset(ascii_letters)
+_BEFORE_VARIABLE = anywhere(
+    "what shows that a letter after it is a variable",
+    r"(?:(?:\$|\\\()\s*|[-+=(]\s*[0-9]*|(?:of|for|let) )\Z",
+    yes="= 2",
+    no="is 2",
+)
+_AFTER_VARIABLE = opening("what shows that a letter before it is a variable", r"\s*[-+=<>(]", yes=" + 1", no=" long")
 
 
 class Question:
@@ -101,12 +112,15 @@ class Question:
 
     def __init__(self, text: str | None = None) -> None:
         self.text = (text or "")[-MAX_CHARACTERS:]
+        self._said: dict[Rule, bool] = {}
 
     def __bool__(self) -> bool:
         return bool(self.text)
 
     def says(self, rule: Rule) -> bool:
-        return bool(self.text) and rule.find(self.lowered) is not None
+        if rule not in self._said:
+            self._said[rule] = bool(self.text) and rule.find(self.lowered) is not None
+        return self._said[rule]
 
     @cached_property
     def lowered(self) -> str:
@@ -166,9 +180,21 @@ class Question:
 
     def has_variable(self, letter: str) -> bool:
         """Whether the letter stands in a formula of the question, rather than as a unit after a number."""
-        alone = rf"(?<![A-Za-z\\'’])\\?{re.escape(letter)}(?![A-Za-z])"
-        pattern = rf"(?:\$|\\\()\s*{alone}|{alone}\s*[-+=<>(]|[-+=(]\s*[0-9]*{alone}|(?:of|for|let) {alone}"
-        return bool(self.text) and re.search(pattern, self.text) is not None
+        text = self.text
+        return any(
+            _BEFORE_VARIABLE.find_before(text, start, 24) or _AFTER_VARIABLE.find(text, end)
+            for start, end in self._places_alone(letter)
+            if text[start - 1 : start] not in ("\\", "'", "’")
+        )
+
+    def _places_alone(self, name: str) -> Iterator[tuple[int, int]]:
+        """Where it is not part of a word. A command's place includes its backslash."""
+        text, start = self.text, -1
+        while name and (start := text.find(name, start + 1)) >= 0:
+            end = start + len(name)
+            if text[start - 1 : start] not in _LETTERS and text[end : end + 1] not in _LETTERS:
+                is_command = text[start - 1 : start] == "\\" and text[start - 2 : start - 1] not in _LETTERS
+                yield start - is_command, end
 
     def calls_positive(self, letter: str) -> bool:
         """Whether it says that the variable is not negative, by its name or with all the others."""
@@ -192,7 +218,7 @@ class Question:
             return self.has_variable(letter) or re.search(rf"\b{letter}\b(?! [a-z]{{2}})", self.text) is not None
         if "_" in letter:
             return letter in self.squeezed
-        return re.search(rf"(?<![A-Za-z]){re.escape(letter)}(?![A-Za-z])", self.text) is not None
+        return any(self._places_alone(letter))
 
     def sets_as_task(self, formula: str) -> bool:
         """Whether this formula is the very thing that the question asks to have worked out."""
@@ -204,6 +230,12 @@ class Question:
             if _TASK.find_before(self.squeezed, start, 80) and _TASK_END.find(self.squeezed, start + len(wanted)):
                 return True
         return False
+
+
+@lru_cache(maxsize=256)
+def question_of(text: str | None) -> Question:
+    """Repeats, several models and training all grade many replies to one question, so what it says is kept."""
+    return Question(text)
 
 
 def _count(word: str) -> int:

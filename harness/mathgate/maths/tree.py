@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from operator import attrgetter
 from typing import Any, ClassVar
+
+from mathgate.maths.quick import immutable
 
 
 class Node:
@@ -21,7 +23,7 @@ class Node:
         cls.fields = attrgetter(*cls.__annotations__)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Number(Node):
     """A literal. `places` counts the digits after the point when it was written as a decimal.
 
@@ -33,7 +35,7 @@ class Number(Node):
     base: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Symbol(Node):
     """A letter or name, without a backslash: `x`, `a_1`, `pi`, `gamma`, `G`, `infty`.
 
@@ -43,34 +45,34 @@ class Symbol(Node):
     name: str
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Neg(Node):
     operand: Node
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Add(Node):
     terms: tuple[Node, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Mul(Node):
     factors: tuple[Node, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Div(Node):
     numerator: Node
     denominator: Node
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Pow(Node):
     base: Node
     exponent: Node
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Call(Node):
     """A function of the table, under its canonical name. An index comes first: Li_2(x) is polylog(2, x)."""
 
@@ -78,7 +80,7 @@ class Call(Node):
     args: tuple[Node, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Integral(Node):
     """An integral over one variable; a double integral is one inside another. Indefinite when it has no limits."""
 
@@ -89,7 +91,7 @@ class Integral(Node):
     principal_value: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Series(Node):
     """A sum or product over consecutive integers."""
 
@@ -100,7 +102,7 @@ class Series(Node):
     product: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Apply(Node):
     """A function that the table does not know, such as f(x). Primes are part of the name: `f'`."""
 
@@ -108,28 +110,28 @@ class Apply(Node):
     args: tuple[Node, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Derivative(Node):
     body: Node
     variable: str
     order: int = 1
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class PlusMinus(Node):
     """An operand with either sign. Minus-or-plus is this around a negation."""
 
     operand: Node
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Piecewise(Node):
     """Pairs of value and condition. The condition is None for "otherwise"."""
 
     cases: tuple[tuple[Node, Node | None], ...]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Quantity(Node):
     """A value and the words after it, which are often a unit: `cm^2`, `km / h`, `red apples`."""
 
@@ -137,12 +139,12 @@ class Quantity(Node):
     unit: str
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Ratio(Node):
     terms: tuple[Node, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Relation(Node):
     """A chain with one operator between each pair of operands: = != < <= > >= approx equiv in notin."""
 
@@ -151,7 +153,7 @@ class Relation(Node):
     modulus: Node | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Listing(Node):
     """Items joined by "," or by one of: ; and or implies. Under forall or exists, the range and the claim."""
 
@@ -159,7 +161,7 @@ class Listing(Node):
     items: tuple[Node, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Bracketed(Node):
     """A tuple, interval, vector or set. `brackets` is the pair as written: (), [], (], [), <> or {}."""
 
@@ -167,18 +169,18 @@ class Bracketed(Node):
     items: tuple[Node, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Matrix(Node):
     rows: tuple[tuple[Node, ...], ...]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class SetBuilder(Node):
     element: Node
     condition: Node
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class SetOperation(Node):
     """`operator` is union, intersection or without."""
 

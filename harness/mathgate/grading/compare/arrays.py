@@ -6,7 +6,7 @@ from mathgate.grading.read.alternatives import CONFIDENCE
 from mathgate.grading.text.rules import anywhere
 from mathgate.grading.verdict import Context, Finding, different, unresolved
 from mathgate.maths.tree import Bracketed, Matrix, Mul, Node, walk
-from mathgate.maths.values.arrays import Mismatch, grid, worked_out
+from mathgate.maths.values.arrays import Mismatch, grid, holds_array, worked_out
 from mathgate.maths.values.exact import Undecidable
 from mathgate.maths.values.identity import real_value, variables
 
@@ -32,6 +32,8 @@ _HAS_MATRIX = anywhere("a matrix in a question", r"\\begin\{[a-z]*(?:matrix|arra
 
 
 def compare_arrays(gold: Node, answer: Node, context: Context, compare: Compare) -> Finding | None:
+    if not (holds_array(gold) or holds_array(answer) or isinstance(gold, Bracketed) or isinstance(answer, Bracketed)):
+        return None
     if (is_matrix_product(gold) or is_matrix_product(answer)) and Matrix in map(type, (*walk(gold), *walk(answer))):
         return _with_products(gold, answer, context, compare)
     if not (isinstance(gold, Bracketed | Matrix) or isinstance(answer, Bracketed | Matrix)):

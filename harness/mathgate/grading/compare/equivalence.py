@@ -9,7 +9,7 @@ from mathgate.grading.compare.items import Compare
 from mathgate.grading.compare.quantities import compare_quantities
 from mathgate.grading.compare.renaming import renamings
 from mathgate.grading.compare.sets import compare_sets
-from mathgate.grading.compare.shapes import is_plain, tidy
+from mathgate.grading.compare.shapes import has_structure, tidy
 from mathgate.grading.compare.statements import compare_quantified, compare_statements
 from mathgate.grading.verdict import Context, Finding, equal, unresolved
 from mathgate.maths.tree import Node
@@ -46,7 +46,7 @@ def _compare(gold: Node, answer: Node, context: Context) -> Finding:
     context.work.spend(5)
     if gold == answer:
         return equal("they are written alike")
-    if not (is_plain(gold) and is_plain(answer)):
+    if has_structure(gold) or has_structure(answer):
         for comparison in _BY_STRUCTURE:
             if (finding := comparison(gold, answer, context, _compare)) is not None:
                 return finding

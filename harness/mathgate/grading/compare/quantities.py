@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 
 from mathgate.grading.compare.expressions import compare_expressions
@@ -10,6 +10,7 @@ from mathgate.grading.question import Question
 from mathgate.grading.text.rules import anywhere
 from mathgate.grading.text.units import Unit, read_unit
 from mathgate.grading.verdict import Context, Finding, best, different, equal, every, unresolved
+from mathgate.maths.quick import immutable
 from mathgate.maths.tree import Add, Div, Mul, Neg, Node, Number, Quantity, Ratio, Symbol, integer
 
 _NO_UNIT = Unit()
@@ -31,7 +32,7 @@ _ABOUT_BASES = anywhere("a question about bases", r"base|binary|octal|hex|decima
 _BASE_NAMES = {2: "binary", 3: "ternary", 8: "octal", 16: "hexadecimal"}
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class _Measure:
     value: Node
     sign: Node | None = None

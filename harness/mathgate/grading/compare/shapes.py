@@ -19,6 +19,7 @@ from mathgate.maths.tree import (
     Quantity,
     Relation,
     SetBuilder,
+    SetOperation,
     Symbol,
     integer,
     is_set,
@@ -33,6 +34,7 @@ from mathgate.maths.values.identity import variables
 
 MAX_ITEMS = 200
 _DOTS = Symbol("...")
+_STRUCTURES = frozenset((Relation, Listing, Bracketed, Matrix, SetBuilder, SetOperation, PlusMinus))
 _UNIT_VECTORS = {"i", "j", "k", "hat i", "hat j", "hat k"}
 _NUMBER_SYSTEMS = ("mathbbZ", "mathbbN", "Z", "N")
 
@@ -42,6 +44,14 @@ def is_plain(node: Node) -> bool:
     if type(node) is Neg:
         node = node.operand
     return type(node) is Number or (type(node) is Div and type(node.numerator) is type(node.denominator) is Number)
+
+
+def has_structure(node: Node) -> bool:
+    """Whether it is more than one expression: a statement, a set, a list or an array, or has one inside."""
+    if is_plain(node):
+        return False
+    is_set_name = type(node) is Symbol and node.name.startswith("mathbb")
+    return is_set_name or not _STRUCTURES.isdisjoint(map(type, walk(node)))
 
 
 def without_unit(node: Node) -> Node:

@@ -1,6 +1,6 @@
 """Step 3, claim: what does the region assert? It is decided without a look at the gold."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from mathgate.grading.extract.closing import Closing, closing_value, is_unfinished, opening_value
 from mathgate.grading.extract.conclusion import last_statement
@@ -12,6 +12,7 @@ from mathgate.grading.text.mentions import mentions
 from mathgate.grading.text.rules import anywhere, whole
 from mathgate.grading.text.sentences import sentences
 from mathgate.grading.text.words import has_prose
+from mathgate.maths.quick import immutable
 
 _LONGEST_WORKING = 4000
 
@@ -42,7 +43,7 @@ _NAMING = anywhere(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Claim:
     text: str
     """The answer."""

@@ -52,7 +52,8 @@ def compare_formulas(gold: Gold, answer: Answer, context: Context) -> Finding:
 
 
 def _as_constants_or_algebra(gold: Gold, answer: Answer, context: Context) -> tuple[Finding, Node | None]:
-    special = compare_special(gold, answer, context)
+    are_numerals = read_numeral(gold.text) and read_numeral(answer.text)
+    special = None if are_numerals else compare_special(gold, answer, context)
     if special and special[0].status != "unresolved":
         return special
     # Read as algebra, J_0(3) would be a product with a variable. With no such letters, SymPy may still decide.

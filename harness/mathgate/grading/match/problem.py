@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from mathgate.grading.compare.shapes import is_plain
 from mathgate.grading.properties.forms import check_form
 from mathgate.grading.read.answer import Answer
 from mathgate.grading.read.gold import Gold
@@ -15,20 +16,29 @@ from mathgate.maths.values.identity import variables
 if TYPE_CHECKING:
     from mathgate.grading.problems.check import Check
 
-# `problems` loads python-flint, which most verdicts never need. These two rules say when it is worth asking.
-_MAY_HAVE_OTHERS = anywhere(
-    "a question that may have several right answers",
-    r"solution|solve|curves|antideriv|\\int|equation|\bode\b|trajector|\bbas[ie]s\b|span|space|kernel|eigen|vector|matrix|\bline\b|plane"
-    r"|example|vary|diagonali|inverse|parametri|\b(?:find|give) (?:an?|one|some|any) |'|prime|dot|d\s?[xy]\b|通解",
-    yes="find a basis",
-    no="what is 2 + 2?",
-)
+# A longer question that asks for one number is a story, whose formulas are not all of its conditions.
+_SHORT_QUESTION = 200
+# `problems` loads python-flint, which most verdicts never need. These rules say when it is worth asking.
 _ONE_OF_MANY = anywhere(
-    "a request for one of several numbers",
-    r"example|vary|\b(?:find|give|determine) (?:an?|one|some|any) ",
+    "a request for any one answer",
+    r"(?:find|give|determine|provide|construct) (?:an?|one|some|any) |answers? (?:may|will|can) vary",
     yes="find a number",
     no="find the number",
 )
+_ABOUT_SPACES = anywhere(
+    "a word of linear algebra for what has many forms",
+    r"basis|bases|spanning|space|kernel|eigenvector|diagonali|(?:left|right) inverse|fundamental"
+    r"|independent (?:\w+ )?sol",
+    yes="the basis",
+    no="the determinant",
+)
+_ABOUT_SOLUTIONS = anywhere(
+    "a question whose answer may have constants or parameters",
+    r"solution|solve|differential|\bode\b|trajector|curves|antideriv|\\int|通解",
+    yes="solve for y",
+    no="what is 2 + 2?",
+)
+_ABOUT_FLATS = anywhere("a question about a line or a plane", r"line|plane|system", yes="the line", no="the point")
 _OPEN_GOLD = anywhere("a gold with an integral or a numbered constant", r"\\int|∫|[cC]_?\{?1", yes="c_1x", no="2x")
 
 
@@ -55,19 +65,21 @@ def with_other_answers(gold: Gold, answer: Answer, finding: Finding, context: Co
 
 
 def _may_have_others(gold: Gold, context: Context) -> bool:
-    if context.form:
-        return False
-    if _OPEN_GOLD.find(gold.text):
+    question, tree = context.question, gold.tree
+    if context.form or not question:
+        return not context.form and bool(_OPEN_GOLD.find(gold.text))
+    if tree is not None and is_plain(tree):
+        return len(question.text) < _SHORT_QUESTION and question.says(_ONE_OF_MANY)
+    if question.says(_ONE_OF_MANY):
         return True
-    if not context.question:
-        return False
-    return context.question.says(_ONE_OF_MANY if gold.tree and _is_number(gold.tree) else _MAY_HAVE_OTHERS)
-
-
-def _is_number(tree: Node) -> bool:
-    """Or a list of numbers, as the roots of an equation are."""
-    parts = tree.items if isinstance(tree, Listing) else (tree,)
-    return not any(variables(value) or holds_array(value) or is_set(value) for value in map(unlabelled, parts))
+    if tree is None:
+        return question.says(_ABOUT_SOLUTIONS)
+    values = [unlabelled(part) for part in (tree.items if isinstance(tree, Listing) else (tree,))]
+    if not variables(*values):
+        return any(holds_array(value) or is_set(value) for value in values) and question.says(_ABOUT_SPACES)
+    is_point = len(values) > 1 or holds_array(values[0])
+    rules = (_ABOUT_SOLUTIONS, _ABOUT_SPACES, *([_ABOUT_FLATS] if is_point else []))
+    return any(map(question.says, rules)) or bool(_OPEN_GOLD.find(gold.text))
 
 
 def verdict_by_check(check: "Check", answer: Answer, context: Context) -> Verdict:

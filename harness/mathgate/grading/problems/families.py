@@ -33,11 +33,12 @@ def same_families(ours: list[Family], theirs: list[Family], setting: Setting, bu
 
 def _same_slopes(ours: list[Curves], theirs: list[Curves]) -> Finding:
     """With one constant, one curve passes through each point, so families are the same if their slopes are."""
-    forth, back = [_outcomes(one, theirs) for one in ours], [_outcomes(one, ours) for one in theirs]
-    if all(set(outcomes) == {"shared"} and outcomes["shared"] >= _ENOUGH for outcomes in (*forth, *back)):
-        return equal("they are the same family of curves, with the constant chosen differently")
+    back = [_outcomes(one, ours) for one in theirs]
     if any(outcomes["crossed"] >= _ENOUGH and not outcomes["shared"] for outcomes in back):
         return different("its curves cross the gold's")
+    forth = [_outcomes(one, theirs) for one in ours]
+    if all(set(outcomes) == {"shared"} and outcomes["shared"] >= _ENOUGH for outcomes in (*forth, *back)):
+        return equal("they are the same family of curves, with the constant chosen differently")
     is_part = all(set(outcomes) == {"shared"} for outcomes in back) and len(theirs) < len(ours)
     if is_part and any(set(outcomes) == {"missed"} for outcomes in forth):
         return different("it lacks one of the gold's branches")

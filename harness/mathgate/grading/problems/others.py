@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 from mathgate.grading.problems import spans
 from mathgate.grading.problems.antiderivatives import are_antiderivatives
@@ -15,7 +15,7 @@ from mathgate.grading.problems.solving import as_solutions
 from mathgate.grading.problems.statements import solutions, statement
 from mathgate.grading.question import Question
 from mathgate.grading.read.labels import as_assignment, unlabelled
-from mathgate.grading.text.rules import anywhere, whole
+from mathgate.grading.text.rules import Rule, anywhere, whole
 from mathgate.grading.verdict import Context, Finding, unresolved
 from mathgate.maths.precision import Budget, precision
 from mathgate.maths.syntax.parser import ParseError
@@ -93,11 +93,16 @@ class _Pair:
     answer: Node
     context: Context
 
+    @cached_property
+    def values(self) -> tuple[list[Node] | None, list[Node] | None]:
+        return _values(self.gold), _values(self.answer)
+
 
 def another_answer(gold: str, answer: str, context: Context) -> Finding | None:
     """None if nothing shows that the question has other answers than the gold."""
     pair = _pair(gold, answer, context)
-    findings = (guarded(partial(way, pair)) for way in _WAYS) if pair else ()
+    ways = (way for request, way in _WAYS if request is None or context.question.says(request))
+    findings = (guarded(partial(way, pair)) for way in ways) if pair else ()
     return next((finding for finding in findings if finding is not None), None)
 
 
@@ -131,8 +136,8 @@ def _as_antiderivative(pair: _Pair, budget: Budget) -> Finding | None:
 def _as_whole_solution(pair: _Pair, budget: Budget) -> Finding | None:
     """If each is all the solutions of the question's equations, they are the same, whatever its words ask."""
     context = pair.context
-    is_family = variables(*map(unlabelled, _values(pair.gold) or ()))
-    conditions = posed_conditions(context.question.text) if is_family and context.question.says(_SOLVE) else ()
+    is_family = variables(*map(unlabelled, pair.values[0] or ()))
+    conditions = posed_conditions(context.question.text) if is_family else ()
     if not conditions or posed_equations(context.question.text) or context.question.says(_IN_INTEGERS):
         return None
     if not guarded(partial(algebraic, conditions, pair.gold, True, context)):
@@ -154,21 +159,20 @@ def _are_vectors(items: list[Node]) -> bool:
 
 
 def _as_eigenvectors(pair: _Pair, budget: Budget) -> Finding | None:
-    is_asked = pair.context.question.says(_EIGENVECTOR)
-    return as_eigenvectors(pair.gold, pair.answer, pair.context, budget) if is_asked else None
+    return as_eigenvectors(pair.gold, pair.answer, pair.context, budget)
 
 
 def _as_basis(pair: _Pair, budget: Budget) -> Finding | None:
-    question, ours, theirs = pair.context.question, _values(pair.gold), _values(pair.answer)
-    if not (ours and theirs and question.says(_BASIS)) or question.says(_EIGENVECTOR):
+    question, ours, theirs = pair.context.question, *pair.values
+    if not (ours and theirs) or question.says(_EIGENVECTOR):
         return None
     are_functions = variables(*map(unlabelled, ours)) and not any(holds_array(unlabelled(item)) for item in ours)
     return is_another_basis(ours, theirs, pair.context, budget) if are_functions or _are_vectors(ours) else None
 
 
 def _as_direction(pair: _Pair, budget: Budget) -> Finding | None:
-    question, ours, theirs = pair.context.question, _values(pair.gold), _values(pair.answer)
-    if not (ours and theirs and question.says(_DIRECTION) and _are_vectors(ours) and len(ours) == len(theirs) == 1):
+    question, ours, theirs = pair.context.question, *pair.values
+    if not (ours and theirs and _are_vectors(ours) and len(ours) == len(theirs) == 1):
         return None
     finding = are_same_directions(ours, theirs, pair.context, budget)
     is_open = finding.status == "different" and "span" in finding.why and not question.says(_ONE_DIRECTION)
@@ -189,9 +193,8 @@ def _as_solutions(pair: _Pair, budget: Budget) -> Finding | None:
 
 def _as_parametric(pair: _Pair, budget: Budget) -> Finding | None:
     """A line or a plane may start from another point, and run at another speed."""
-    question, ours, theirs = pair.context.question, _values(pair.gold), _values(pair.answer)
-    is_flat_asked = question.says(_PARAMETRIC) and not question.says(_WHOLE_NUMBERS)
-    if not (ours and theirs and is_flat_asked) or _is_restricted(pair.gold) or _is_restricted(pair.answer):
+    question, ours, theirs = pair.context.question, *pair.values
+    if not (ours and theirs) or question.says(_WHOLE_NUMBERS) or any(map(_is_restricted, (pair.gold, pair.answer))):
         return None
     setting = _moving_point(ours, question)
     if setting:
@@ -233,7 +236,7 @@ def _is_restricted(node: Node) -> bool:
 def _as_example(pair: _Pair, budget: Budget) -> Finding | None:
     """The question's formulas decide, if the gold meets them and its words add nothing."""
     context, question = pair.context, pair.context.question
-    conditions = posed_conditions(question.text) if question.says(_EXAMPLE) else ()
+    conditions = posed_conditions(question.text)
     if not conditions or not guarded(lambda own: algebraic(conditions, pair.gold, False, context, own)):
         return None
     finding = algebraic(conditions, pair.answer, False, context, budget)
@@ -243,13 +246,14 @@ def _as_example(pair: _Pair, budget: Budget) -> Finding | None:
     return finding
 
 
-_WAYS: tuple[Callable[[_Pair, Budget], Finding | None], ...] = (
-    _as_antiderivative,
-    _as_eigenvectors,
-    _as_basis,
-    _as_direction,
-    _as_solutions,
-    _as_whole_solution,
-    _as_parametric,
-    _as_example,
+# Each way is tried if the question makes its request, until one finds something.
+_WAYS: tuple[tuple[Rule | None, Callable[[_Pair, Budget], Finding | None]], ...] = (
+    (None, _as_antiderivative),
+    (_EIGENVECTOR, _as_eigenvectors),
+    (_BASIS, _as_basis),
+    (_DIRECTION, _as_direction),
+    (None, _as_solutions),
+    (_SOLVE, _as_whole_solution),
+    (_PARAMETRIC, _as_parametric),
+    (_EXAMPLE, _as_example),
 )

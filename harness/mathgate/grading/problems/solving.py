@@ -1,8 +1,10 @@
 """Another solution of a differential equation than the gold's, or the same family in other constants."""
 
+from functools import lru_cache
+
 from mathgate.grading.problems.curves import Setting, WrongKind, read_families, stem
 from mathgate.grading.problems.differential import Substitution, whole_family
-from mathgate.grading.problems.equations import USUAL_VARIABLES
+from mathgate.grading.problems.equations import USUAL_VARIABLES, Equations
 from mathgate.grading.problems.families import has_curve, same_families
 from mathgate.grading.problems.posed import posed_equations
 from mathgate.grading.question import Question
@@ -15,6 +17,8 @@ from mathgate.maths.tree import Node, Relation
 from mathgate.maths.values.arrays import Mismatch, cells, with_vectors, worked_out
 from mathgate.maths.values.exact import Undecidable
 from mathgate.maths.values.identity import variables
+
+_WORK_ON_GOLD = 600_000
 
 ASKS_TO_SOLVE = anywhere(
     "a request to solve an equation",
@@ -57,15 +61,26 @@ def as_solutions(gold: list[Node], answer: list[Node], question: Question, budge
     equations = posed_equations(question.text)
     if equations is None:
         return _as_families(gold, answer, question, budget)
-    given = {name for name in variables(*gold) if _is_given(name, question)}
-    substitution = Substitution(equations, budget, frozenset(given - {*equations.orders, *USUAL_VARIABLES}))
-    if ours := _if_solutions(gold, substitution):
+    substitution = _substitution(tuple(gold), equations, question, budget)
+    if ours := _gold_solutions(tuple(gold), question):
         return _by_equation(substitution, ours, read_families(answer, substitution.setting), question)
-    finding = _as_families(gold, answer, question, budget)
-    theirs = _if_solutions(answer, substitution) if not finding and question.says(ASKS_TO_SOLVE) else None
+    theirs = _if_solutions(answer, substitution) if question.says(ASKS_TO_SOLVE) else None
     if theirs and substitution.freedom(theirs) >= equations.constants_needed:
         return unresolved("it solves the question's equation, and the gold was not found to")
-    return finding
+    return _as_families(gold, answer, question, budget)
+
+
+def _substitution(gold: tuple[Node, ...], equations: Equations, question: Question, budget: Budget) -> Substitution:
+    given = {name for name in variables(*gold) if _is_given(name, question)}
+    return Substitution(equations, budget, frozenset(given - {*equations.orders, *USUAL_VARIABLES}))
+
+
+@lru_cache(maxsize=64)
+def _gold_solutions(gold: tuple[Node, ...], question: Question) -> list[Family] | None:
+    """It has a budget of its own, so that a verdict does not depend on whether this was known."""
+    equations = posed_equations(question.text)
+    assert equations is not None
+    return _if_solutions(list(gold), _substitution(gold, equations, question, Budget(_WORK_ON_GOLD)))
 
 
 def _is_given(name: str, question: Question) -> bool:

@@ -1,7 +1,6 @@
 """Step 4, value: which mathematical object is the claim?"""
 
 import re
-from functools import cached_property
 
 from mathgate.grading.extract.claim import Claim
 from mathgate.grading.question import Question
@@ -14,6 +13,7 @@ from mathgate.grading.read.truth import last_truth
 from mathgate.grading.text.chains import sides
 from mathgate.grading.text.clauses import is_refusal
 from mathgate.grading.text.latex import plain
+from mathgate.maths.quick import cached_property
 from mathgate.maths.syntax.parser import ParseError
 from mathgate.maths.tree import Node
 

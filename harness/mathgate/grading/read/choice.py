@@ -69,7 +69,7 @@ def options(question: Question) -> dict[str, str]:
     return _options(question.text[-4000:])
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=256)
 def _options(text: str) -> dict[str, str]:
     runs: list[list[re.Match[str]]] = [[]]
     for marker in _MARKER.find_all(text):

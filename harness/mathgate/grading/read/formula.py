@@ -60,9 +60,13 @@ def currency(text: str) -> str | None:
     return next((name for name, sign in _CURRENCIES.items() if sign.find(text)), None)
 
 
-@lru_cache(maxsize=4)
 def read_numeral(text: str) -> Node | None:
     """The tree of a plain number or fraction, as the parser would build it. Most answers are no more than this."""
+    return _numeral(text) if len(text) < 220 else None
+
+
+@lru_cache(maxsize=256)
+def _numeral(text: str) -> Node | None:
     found = PLAIN_NUMBER.find(text)
     if not found:
         return None
@@ -77,6 +81,11 @@ def read(text: str) -> Node:
         return numeral
     if len(text) >= SHORT:
         return parse(text)
+    return _read_short(text)
+
+
+@lru_cache(maxsize=256)  # the replies to one question often agree, and a verdict may read a text twice
+def _read_short(text: str) -> Node:
     if "permutation" in text and (found := _PERMUTED.find(plain(text))):
         return _permuted(parse(found["before"] or found["after"]), cyclic="cyclic" in text)
     bare = cleaned(text)

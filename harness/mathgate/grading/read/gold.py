@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -11,7 +11,7 @@ from numbers import Number
 
 from mathgate.errors import MathgateError
 from mathgate.grading.extract import extract_claim
-from mathgate.grading.question import Question
+from mathgate.grading.question import Question, question_of
 from mathgate.grading.read.choice import Choice, gold_choice
 from mathgate.grading.read.cleaning import SHORT
 from mathgate.grading.read.formula import read, read_numeral, read_or_none
@@ -27,6 +27,7 @@ from mathgate.grading.text.mentions import mentions
 from mathgate.grading.text.rules import whole
 from mathgate.grading.text.sentences import sentences
 from mathgate.grading.text.words import has_prose, is_only_words
+from mathgate.maths.quick import immutable
 from mathgate.maths.syntax.parser import ParseError
 from mathgate.maths.tree import Bracketed, Listing, Node
 
@@ -43,7 +44,7 @@ _ALTERNATIVES = whole(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Gold:
     """The gold as each type of value that it can be. With none, it is prose or is unreadable."""
 
@@ -103,7 +104,7 @@ def read_gold(text: str, question: Question) -> Gold:
 
 
 def _read(text: str, question_text: str) -> Gold:
-    question = Question(question_text)
+    question = question_of(question_text)
     text = _marked_answer(text, question)
     may_be_words = len(text) < 4 or any(map(str.isalpha, text[:400]))
     gold = (_in_words(text, question) if may_be_words else None) or _as_mathematics(text)

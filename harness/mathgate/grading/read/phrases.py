@@ -57,6 +57,9 @@ _PHRASES = (
     whole(r"\operatorname{greater}", r">|\\gt|greater(?: than)?", yes=">", no="> 2"),
     whole(r"\operatorname{less}", r"<|\\lt|less(?: than)?", yes="less than", no="less than 2"),
 )
+_WORD_OR_SIGN = anywhere(
+    "what every phrase has", r"(?<![\\A-Za-z])[A-Za-z]{3}|[<>]|[^\x00-\xff]|\\[gl]t", yes="none", no=r"\sqrt x"
+)
 _ALL_EXCEPT = anywhere(
     "the reals without some numbers",
     r"(?:^|is |are )[Aa]ll real(?:s| numbers) except (?:for )?(?:[a-z] ?= ?)?([-0-9./, ]+(?:and [-0-9./]+)?)$",
@@ -73,7 +76,7 @@ _GROUNDS = anywhere(
 
 def as_formula(text: str) -> str | None:
     """The formula that the text stands for, if it is a set phrase."""
-    if len(text) > 120:
+    if len(text) > 120 or not _WORD_OR_SIGN.find(text):
         return None
     if " (" in text:
         text = _GROUNDS.replace(text, "")

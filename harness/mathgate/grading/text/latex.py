@@ -42,7 +42,7 @@ _LAYOUT = anywhere(
 )
 
 
-@lru_cache(maxsize=4)  # each step looks at the same few texts
+@lru_cache(maxsize=32)  # each step looks at the same few texts
 def masked(text: str) -> str:
     """The text with its LaTeX blanked out, so that rules for prose cannot match inside it. Positions are kept."""
     if "\\" not in text and "$" not in text and "<su" not in text and "_" not in text:
@@ -71,7 +71,7 @@ def with_words_bare(text: str) -> str:
     return _FACE.replace(text, bare)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=32)
 def plain(text: str, keep_units: bool = False) -> str:
     """The words of the text, without LaTeX's or Markdown's dress."""
     if keep_units:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
 from typing import Literal
+
+from mathgate.maths.quick import cached_property
 
 Replacement = str | Callable[[re.Match[str]], str]
 

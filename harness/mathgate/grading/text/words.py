@@ -63,9 +63,11 @@ def is_word(letters: str) -> bool:
     return len(letters) > 4 or not _PRODUCT.find(letters) or is_unit_word(letters)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=32)
 def has_prose(text: str) -> bool:
     """Whether it has any word but "and" and "or", which may join the parts of a bare answer."""
+    if text.isdigit():
+        return False
     return any(found[0] not in ("and", "or") for found in prose_words(masked(text)))
 
 

@@ -26,6 +26,8 @@ _NEWTON_STEPS = 40
 # At these precisions a special function costs many times what the count for quadrature allows.
 _SPECIAL_SURCHARGE = 20
 _REAL_STARTS = (0.7, -0.7, 3.1, -3.1, 0.04, -0.04, 21, -21)
+# If these first starts all lead to one root, the function is taken to have no other.
+_STARTS_FOR_ONE_ROOT = 4
 _COMPLEX_STARTS = (0.6 + 0.8j, -0.6 - 2j, 0.3 + 3.1j)
 # A series is cut off twice. Near its centre, the difference between the two bounds what is left out.
 _TERMS = (28, 22)
@@ -145,13 +147,18 @@ def _derivatives(samples: list[Ball], step: Ball) -> list[Ball]:
 def roots(function: Callable[[Ball], Ball], starts: tuple[complex, ...]) -> Iterator[Ball]:
     """The distinct simple roots that Newton's method reaches from the starts."""
     found: list[Ball] = []
-    for start in starts:
+    repeats = 0
+    for tried, start in enumerate(starts, 1):
         with precision(_ROUGH_BITS):
             rough = newton(function, simplest(acb(start)))
-        if rough is not None and not any(abs(rough - known) < 1e-12 * abs(known) for known in found):
+        if rough is not None and any(abs(rough - known) < 1e-12 * abs(known) for known in found):
+            repeats += 1
+        elif rough is not None:
             found.append(rough)
             if (root := newton(function, rough)) is not None:
                 yield root
+        if tried == repeats + 1 == _STARTS_FOR_ONE_ROOT:
+            return
 
 
 def newton(function: Callable[[Ball], Ball], x: Ball) -> Ball | None:

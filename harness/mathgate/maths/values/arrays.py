@@ -40,13 +40,14 @@ def is_array(node: Node) -> bool:
 
 
 def holds_array(node: Node) -> bool:
-    """Whether it is an array, or arithmetic on one."""
-    match node:
-        case Add(parts) | Mul(parts):
-            return any(map(holds_array, parts))
-        case Neg(inner) | Div(inner, _) | Pow(inner, _):
-            return holds_array(inner)
-    return is_array(node)
+    """Whether it is an array, or arithmetic on one. Every answer is asked, and a match statement would be slower."""
+    if type(node) is Number or type(node) is Symbol:
+        return False
+    if type(node) is Mul or type(node) is Add:
+        return any(map(holds_array, node.fields(node)))
+    if type(node) is Neg:
+        return holds_array(node.operand)
+    return holds_array(node.fields(node)[0]) if type(node) in (Div, Pow) else is_array(node)
 
 
 def grid(node: Node) -> Rows | None:

@@ -44,14 +44,14 @@ _COSTS = {"gamma": 12, "factorial": 12, "binomial": 36, "harmonic": 30, "hyper":
 _COSTS |= {"ellipe": 30, "polylog": 100, "ti": 300, "clausen": 300, "besselk": 200, "bessely": 200, "zeta": 100}
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Computed(Node):
     """A number that has no formula, such as a root. `value` gives it at the current precision."""
 
     value: Callable[[], Ball]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Guarded(Node):
     """Its operand's value where that `is_safe`, and undefined elsewhere."""
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from typing import Literal
 from zlib import crc32
 
+from mathgate.maths.quick import immutable
 from mathgate.maths.tree import Call, Mul, Neg, Node, Number, Piecewise, Pow, Series, symbols, unsigned, walk
 from mathgate.maths.values.exact import Exact, Inexact, TooMuchWork, Undecidable, Undefined, Work
 
@@ -23,7 +23,7 @@ _SCALES = tuple(map(Fraction, ("1", "1/3", "4", "1/12", "13", "2")))
 _ENOUGH_POINTS = 3
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Comparison:
     result: Literal["same", "different", "same for positive values", "same where both are real"]
     how: str

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
@@ -10,6 +9,7 @@ from flint import acb, arb
 
 from mathgate.maths.functions import elementary
 from mathgate.maths.precision import Ball, Unevaluable, log2_size, precision, simplest, to_ball
+from mathgate.maths.quick import immutable
 from mathgate.maths.tree import Add, Call, Div, Mul, Node, Pow
 from mathgate.maths.values.exact import Exact, Inexact, TooMuchWork, Undecidable, Undefined, Work, size
 
@@ -34,7 +34,7 @@ class TooLarge(Undecidable):
     """A value is beyond even a ball's range."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Agreement:
     same: bool
     left_real: bool
