@@ -83,8 +83,9 @@ def _parsed(text: str | None, options: Options = DEFAULT_OPTIONS) -> Node | None
 
 def _commas_part_a_list(side: Side) -> Node | None:
     """3,250 as two numbers. No item of a list starts with a zero."""
-    if side.faces_several and re.search(r",\D{0,3}[0-9]{3}", side.text) and not re.search(r",0[0-9]", side.text):
-        return _parsed(side.text, replace(DEFAULT_OPTIONS, thousands=False))
+    text = side.text if "," in side.text else side.written  # cleaning takes 12,34,567 for Indian grouping
+    if side.faces_several and re.search(r",\D{0,3}[0-9]{3}", text) and not re.search(r",0[0-9]", text):
+        return _parsed(text, replace(DEFAULT_OPTIONS, thousands=False))
     return None
 
 
