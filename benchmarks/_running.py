@@ -3,17 +3,21 @@
 import asyncio
 import json
 import os
+import re
 import subprocess
 import sys
 import threading
 import time
 from dataclasses import dataclass
+from functools import cache
+from itertools import cycle, islice
 from pathlib import Path
 
 import psutil
 from aiohttp import web
 
 WORKING = "First we read the problem and name its quantities. Then we combine them, one step at a time. " * 4
+USAGE = {"prompt_tokens": 80, "completion_tokens": 90, "total_tokens": 170}
 
 
 def corpus(name):
@@ -33,11 +37,14 @@ def write_rows(path, rows):
 
 
 class Model:
-    """An OpenAI-compatible server in this process, whose own CPU time is therefore not counted."""
+    """An OpenAI-compatible server in this process, whose own CPU time is therefore not counted.
+
+    Asked to stream, it sends each word by itself, and takes turns among the streams as a batching server does.
+    """
 
     def __init__(self, reply, delay=0.0, host="127.0.0.1"):
         self.reply, self.delay = reply, delay
-        self.times = []
+        self.times, self.streamed = [], 0
         loop = asyncio.new_event_loop()
         threading.Thread(target=loop.run_forever, daemon=True).start()
         self.url = asyncio.run_coroutine_threadsafe(self._start(host), loop).result()
@@ -52,10 +59,13 @@ class Model:
 
     async def _handle(self, request):
         started = time.monotonic()
-        content = (await request.json())["messages"][-1]["content"]
+        body = await request.json()
         await asyncio.sleep(self.delay)
-        message = {"role": "assistant", "content": self.reply(content)}
+        message = {"role": "assistant", "content": self.reply(body["messages"][-1]["content"])}
         self.times.append((started, time.monotonic()))
+        if body.get("stream"):
+            self.streamed += 1
+            return await _stream(request, message["content"])
         return web.json_response(
             {
                 "id": "x",
@@ -63,7 +73,7 @@ class Model:
                 "created": 0,
                 "model": "m",
                 "choices": [{"index": 0, "message": message, "finish_reason": "stop"}],
-                "usage": {"prompt_tokens": 80, "completion_tokens": 90, "total_tokens": 170},
+                "usage": USAGE,
             }
         )
 
@@ -75,14 +85,36 @@ class Model:
         return max(end for _, end in self.times) - min(start for start, _ in self.times)
 
 
-def gsm8k_replies(rows):
+def _event(choices, **more):
+    chunk = {"id": "chatcmpl-x", "object": "chat.completion.chunk", "created": 0, "model": "m", "choices": choices}
+    return f"data: {json.dumps(chunk | more)}\n\n".encode()
+
+
+@cache
+def _word_event(word):
+    return _event([{"index": 0, "delta": {"content": word}, "logprobs": None, "finish_reason": None}])
+
+
+async def _stream(request, text):
+    response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+    await response.prepare(request)
+    for word in re.findall(r"\s*\S+", text):
+        await response.write(_word_event(word))
+        await asyncio.sleep(0)
+    await response.write(_event([{"index": 0, "delta": {}, "finish_reason": "stop"}]))
+    await response.write_eof(_event([], usage=USAGE) + b"data: [DONE]\n\n")
+    return response
+
+
+def gsm8k_replies(rows, words=None):
     """Four replies in five are right, in a spelling that every harness reads."""
     answers = {
         row["question"][:60]: row["answer"].rpartition("#### ")[2] if n % 5 else "-1" for n, row in enumerate(rows)
     }
+    working = " ".join(islice(cycle(WORKING.split()), words - 2)) if words else WORKING
 
     def reply(prompt):
-        return f"{WORKING}\n#### {answers[prompt.removeprefix('Question: ')[:60]]}"
+        return f"{working}\n#### {answers[prompt.removeprefix('Question: ')[:60]]}"
 
     return reply
 

@@ -1,6 +1,8 @@
 """GSM8K's test set against an instant loopback model, through mathgate, Inspect AI and lm-eval.
 
-usage: python harnesses.py [ROUNDS]
+usage: python harnesses.py [ROUNDS] [WORDS]
+
+A reply has 74 words unless WORDS is given. Each harness asks as it does by default, and a stream has a chunk a word.
 """
 
 import re
@@ -11,6 +13,7 @@ from pathlib import Path
 from _running import OFFLINE, Model, corpus, gsm8k, gsm8k_replies, lm_eval_task, measure, peer, write_rows
 
 ROUNDS = int(sys.argv[1]) if sys.argv[1:] else 5
+WORDS = int(sys.argv[2]) if sys.argv[2:] else None
 TARGETS = {"Inspect AI": 15, "lm-eval": 6}
 LM_EVAL_SCORE = r"exact_match\|[^|]*\| *([\d.]+)"
 INSPECT_TASK = """
@@ -63,7 +66,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         write_rows(folder / "data.jsonl", rows)
-        harnesses = commands(folder, Model(gsm8k_replies(rows)))
+        harnesses = commands(folder, Model(gsm8k_replies(rows, WORDS)))
         env = {"LOCAL_API_KEY": "none", **OFFLINE}
         # Taken in turn, so that a busy spell falls on each alike. The first round pays for compiling, and is dropped.
         _, *rounds = [

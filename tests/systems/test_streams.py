@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from mathgate.systems.chat import Request
 from mathgate.systems.faults import CallFailed, RunStopped
+from mathgate.systems.openai_chat import ChatStream
 from mathgate.systems.streams import Events
 from support.asking import MESSAGES, TOOLS, ask, ask_each
 from support.servers import completion, event, refuse
@@ -272,3 +273,30 @@ def test_events_do_not_depend_on_line_ends_or_pieces(line_end, cuts):
     cuts, events = [0, *sorted(cuts), None], Events()
     found = [one for start, end in pairwise(cuts) for one in events.feed(whole[start:end])]
     assert found == [b"1\n2", b"3"]
+
+
+TOKENS = st.sampled_from(["a", "a", "", '"', "\\", "\n\n", '"content": "', "π"])
+DETAILS = st.just([{"type": "reasoning.text", "text": "a"}])
+CALLS = st.just([{"index": 0, "function": {"name": "f", "arguments": "1"}}])
+PARTS = {"content": TOKENS, "reasoning": TOKENS, "reasoning_details": DETAILS, "tool_calls": CALLS, "refusal": TOKENS}
+DELTAS = st.lists(st.sampled_from(list(PARTS)), min_size=1, max_size=2, unique=True).flatmap(
+    lambda names: st.lists(st.fixed_dictionaries({name: PARTS[name] for name in names}), max_size=4)
+)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(DELTAS, max_size=3))
+def test_joining_like_events_changes_no_reply(runs):
+    sent = [*(chunk(**delta) for run in runs for delta in run), chunk("stop")]
+    apart, joined = ChatStream(), ChatStream()
+    for one in sent:
+        apart.add(json.loads(one[5:]))
+    for one in Events().feed(b"".join(sent)):
+        joined.add(json.loads(one))
+    assert joined.whole() == apart.whole()
+
+
+def test_like_events_are_parsed_as_one():
+    sent = [chunk(reasoning="a"), chunk(reasoning="b"), chunk(content="c"), chunk(content="d")]
+    found = [json.loads(one)["choices"][0]["delta"] for one in Events().feed(b"".join(sent))]
+    assert found == [{"reasoning": "ab"}, {"content": "cd"}]

@@ -2,7 +2,9 @@
 
 import asyncio
 import json
+import re
 from abc import ABC, abstractmethod
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from mathgate.files import Json
@@ -16,6 +18,14 @@ MAX_REPLY_BYTES = 16 * 2**20
 _MAX_STREAM_BYTES = 512 * 2**20  # each token comes wrapped in some 250 bytes
 _TIMEOUTS_OF_KEEP_ALIVES = 10
 _SECONDS_TO_CLOSE = 1
+_USUAL_PAUSE, _LONGEST_PAUSE = 0.02, 0.25  # a latency comes out too long by 20 ms or 1% at most
+_TEXT_FIELD = rb'"(?:content|reasoning|reasoning_content|text|thinking)": ?"(?!")'
+_OTHER_PART = re.compile(_TEXT_FIELD + rb'|"(?:tool_calls|reasoning_details)": ?\[[^\]]|"refusal": ?"')
+_STRING = rb'[^"\\\n]*+(?:\\.[^"\\\n]*+)*+'
+_RUN = re.compile(
+    rb'(?<![^\n])((?:event:.*+\n)?data:(?>.{0,1000}?%b))%b(".{0,1000}+\n\n)(?:\1%b\2)*+' % (_TEXT_FIELD, _STRING, _STRING)
+)
+_FEWEST_TO_JUDGE_BY = 8
 
 
 class Stream(ABC):
@@ -40,23 +50,39 @@ class Events:
 
     def __init__(self) -> None:
         self._rest = bytearray()
+        self._has_runs = True
 
     def feed(self, piece: bytes) -> list[bytes]:
         """The data of each event that this piece completes."""
+        was_held = self._rest.endswith(b"\r")
         self._rest += piece
         if len(self._rest) > MAX_REPLY_BYTES:
             raise _endless()
-        if b"\n" not in piece and b"\r" not in piece:
+        if b"\n" not in piece and b"\r" not in piece and not was_held:
             return []
         text, held = bytes(self._rest), b""
         if b"\r" in text:
             if text.endswith(b"\r"):  # its line feed may be in the next piece
                 text, held = text[:-1], b"\r"
             text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        *events, rest = text.split(b"\n\n")
+        joined = _RUN.sub(_as_one, text) if self._has_runs else text
+        *events, rest = joined.split(b"\n\n")
+        # Some services number or pad each event, and looking for runs would then only cost.
+        self._has_runs &= len(joined) < len(text) or len(events) < _FEWEST_TO_JUDGE_BY
         self._rest[:] = rest + held
         found = [event[5:] if event[:5] == b"data:" and b"\n" not in event else _data(event) for event in events]
         return [data for data in map(bytes.strip, found) if data]
+
+
+def _as_one(run: re.Match[bytes]) -> bytes:
+    """Most servers wrap each token alike. Joining their texts first spares parsing the wrapping again and again."""
+    before, after = run.groups()
+    return run[0] if _holds_more(before, after) else run[0].replace(after + before, b"")
+
+
+@lru_cache(maxsize=256)
+def _holds_more(before: bytes, after: bytes) -> bool:
+    return bool(_OTHER_PART.search(before[:-1]) or _OTHER_PART.search(after))
 
 
 def _data(event: bytes) -> bytes:
@@ -80,7 +106,7 @@ class Receiver:
         self._events = Events()
         self._bytes = 0
         self._now = asyncio.get_running_loop().time
-        self._extended_at = self._progressed_at = self._now()
+        self._started = self._extended_at = self._progressed_at = self._now()
         self._size_then = 0
 
     @property
@@ -102,8 +128,22 @@ class Receiver:
             if not self.stream.is_over:
                 self._take(piece)
                 self._extend()
+                await self._let_events_gather(response)
         if self.is_streaming and not self.stream.is_over:
             self._take(b"\n\n")
+
+    async def _let_events_gather(self, response: "aiohttp.ClientResponse") -> None:
+        """Waking for each token costs many times what reading it does, so they wait in the socket for a moment."""
+        transport = response.connection and response.connection.transport
+        if self.stream.is_over or transport is None:
+            return
+        elapsed = self._now() - self._started
+        pause = min(elapsed / 4, max(_USUAL_PAUSE, elapsed / 100), _LONGEST_PAUSE, self._timeout / 20)
+        transport.pause_reading()
+        try:
+            await asyncio.sleep(pause)
+        finally:
+            transport.resume_reading()
 
     def _take(self, piece: bytes) -> None:
         stream = self.stream
