@@ -2,12 +2,13 @@
 
 usage: python harnesses.py [ROUNDS] [WORDS]
 
-A reply has 74 words unless WORDS is given. Each harness asks as it does by default, and a stream has a chunk a word.
+A reply has 74 words unless WORDS is given. mathgate streams it, a chunk a word, and the peers ask for it whole.
 """
 
 import re
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 
 from _running import OFFLINE, Model, corpus, gsm8k, gsm8k_replies, lm_eval_task, measure, peer, write_rows
@@ -38,6 +39,7 @@ def commands(folder, model):
     lm_eval = [peer("lm_eval"), "--model", "local-chat-completions", "--model_args", server, *lm_eval_task(folder)]
     return {
         "mathgate": (ours, r"accuracy (\S+)"),
+        "unstreamed": ([*ours, "--no-stream"], r"accuracy (\S+)"),
         "Inspect AI": (
             [
                 peer("inspect"),
@@ -75,10 +77,10 @@ if __name__ == "__main__":
         for name, (_, score) in harnesses.items():
             cost = sorted((one[name] for one in rounds), key=lambda cost: cost.cpu)[ROUNDS // 2]
             print(f"{name:11}{cost}; score {re.search(score, cost.output)[1]}")
-        for name in list(harnesses)[1:]:
-            ratios = sorted(one[name].cpu / one["mathgate"].cpu for one in rounds)
-            memory = min(one[name].megabytes / one["mathgate"].megabytes for one in rounds)
+        for name, ours in product(TARGETS, ("mathgate", "unstreamed")):
+            ratios = sorted(one[name].cpu / one[ours].cpu for one in rounds)
+            memory = min(one[name].megabytes / one[ours].megabytes for one in rounds)
             print(
-                f"{name} takes {ratios[ROUNDS // 2]:.1f} times the CPU, from {ratios[0]:.1f} to {ratios[-1]:.1f} "
+                f"{name} takes {ratios[ROUNDS // 2]:.1f} times the CPU of {ours}, from {ratios[0]:.1f} to {ratios[-1]:.1f} "
                 f"(target: at least {TARGETS[name]}), and at least {memory:.1f} times the memory (target: above 1)"
             )

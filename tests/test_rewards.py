@@ -173,3 +173,12 @@ def test_verls_batch_manager_passes_arrays():
         rounding=2,
     )
     assert scores == [1.0, 1.0, 0.0]
+
+
+def test_a_check_needs_no_gold():
+    checks = [{"solves": "x^2 = 4", "antiderivative": None}, {"solves": None, "antiderivative": "2x"}, None]
+    replies = [r"\boxed{x = -2}", r"\boxed{x^3}", "1"]
+    assert trl_reward(replies, check=checks) == [1.0, 0.0, None]
+    assert trl_reward(replies, answer=[None, "", "1"], check=checks) == [1.0, 0.0, 1.0]
+    assert trl_reward(["x^2 + 1"], check={"antiderivative": "2x"}) == [1.0]
+    assert compute_score("m", replies[0], None, {"check": '{"solves": "x^2 = 4"}'}) == 1.0

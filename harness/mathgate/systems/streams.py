@@ -18,13 +18,12 @@ MAX_REPLY_BYTES = 16 * 2**20
 _MAX_STREAM_BYTES = 512 * 2**20  # each token comes wrapped in some 250 bytes
 _TIMEOUTS_OF_KEEP_ALIVES = 10
 _SECONDS_TO_CLOSE = 1
-_USUAL_PAUSE, _LONGEST_PAUSE = 0.02, 0.25  # a latency comes out too long by 20 ms or 1% at most
+_USUAL_PAUSE, _LONGEST_PAUSE = 0.05, 0.5  # a latency comes out too long by 50 ms or 2% at most
 _TEXT_FIELD = rb'"(?:content|reasoning|reasoning_content|text|thinking)": ?"(?!")'
 _OTHER_PART = re.compile(_TEXT_FIELD + rb'|"(?:tool_calls|reasoning_details)": ?\[[^\]]|"refusal": ?"')
 _STRING = rb'[^"\\\n]*+(?:\\.[^"\\\n]*+)*+'
-_RUN = re.compile(
-    rb'(?<![^\n])((?:event:.*+\n)?data:(?>.{0,1000}?%b))%b(".{0,1000}+\n\n)(?:\1%b\2)*+' % (_TEXT_FIELD, _STRING, _STRING)
-)
+_BEFORE, _AFTER = rb"(?:event:.*+\n)?data:(?>.{0,1000}?%b)" % _TEXT_FIELD, rb'".{0,1000}+\n\n'
+_RUN = re.compile(rb"(?<![^\n])(%b)%b(%b)(?:\1%b\2)*+" % (_BEFORE, _STRING, _AFTER, _STRING))
 _FEWEST_TO_JUDGE_BY = 8
 
 
@@ -138,7 +137,7 @@ class Receiver:
         if self.stream.is_over or transport is None:
             return
         elapsed = self._now() - self._started
-        pause = min(elapsed / 4, max(_USUAL_PAUSE, elapsed / 100), _LONGEST_PAUSE, self._timeout / 20)
+        pause = min(elapsed / 4, max(_USUAL_PAUSE, elapsed / 50), _LONGEST_PAUSE, self._timeout / 20)
         transport.pause_reading()
         try:
             await asyncio.sleep(pause)
