@@ -81,6 +81,7 @@ if __name__ == "__main__":
             ratios = sorted(one[name].cpu / one[ours].cpu for one in rounds)
             memory = min(one[name].megabytes / one[ours].megabytes for one in rounds)
             print(
-                f"{name} takes {ratios[ROUNDS // 2]:.1f} times the CPU of {ours}, from {ratios[0]:.1f} to {ratios[-1]:.1f} "
-                f"(target: at least {TARGETS[name]}), and at least {memory:.1f} times the memory (target: above 1)"
+                f"{name} takes {ratios[ROUNDS // 2]:.1f} times the CPU of {ours}, "
+                f"from {ratios[0]:.1f} to {ratios[-1]:.1f} (target: at least {TARGETS[name]}), "
+                f"and at least {memory:.1f} times the memory (target: above 1)"
             )

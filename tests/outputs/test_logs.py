@@ -138,6 +138,10 @@ def test_a_list_of_replies_in_a_row(grade):
         grade([{**row, "code": ["1"]}])
 
 
+def test_a_row_with_a_check_needs_no_gold(grade):
+    assert grade([{"check": {"solves": "x^2 = 4", "span": None}, "responses": ["-2", "3"]}]) == "cw"
+
+
 def test_rows_of_one_id_are_samples_unless_their_problems_differ(grade):
     rows = [{"id": 1, "gold": gold, "response": "2"} for gold in (2, 2, 3)]
     assert grade(rows) == "cc w" and grade.records[2]["id"] == "1 (2)"

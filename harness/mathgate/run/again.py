@@ -53,7 +53,14 @@ def _with_items(suite: AnySuite, ledger: Ledger) -> AnySuite:
     if suite.items or not suite.spec.baseline:
         return suite
     items = {record["id"]: record["item"] for record in ledger.records() if record["suite"] == suite.name}
-    return replace(suite, items=[suite.kind.item_model.model_construct(**item) for item in items.values()])
+    return replace(suite, items=[_item(suite, item) for item in items.values()])
+
+
+def _item(suite: AnySuite, data: Json) -> Any:
+    try:
+        return suite.kind.item_model.model_validate(data)
+    except ValueError:  # the texts of a log that was graded were taken as they stood
+        return suite.kind.item_model.model_construct(**data)
 
 
 def written_without_cases(skipped: Sequence[Skipped], command: str, notes: Sequence[str]) -> Written:

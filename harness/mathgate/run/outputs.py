@@ -107,15 +107,18 @@ def _read_typed_golds(outputs: list[Output]) -> None:
 
 
 def _items(suite: AnySuite, name: str, output: Output) -> list[Item]:
-    """One for each gold that would do. They are not checked as a spec's are: nobody can mend a log."""
+    """One for each gold that would do. Their texts are not checked as a spec's are: nobody can mend a log."""
+    model = suite.kind.item_model
+    shared: Json = {"id": name, "question": output.question or _UNKNOWN, "choices": output.choices[:26]}
+    if isinstance(output.check, dict) and (check := {k: v for k, v in output.check.items() if v is not None}):
+        shared["check"] = validate(model, {"question": _UNKNOWN, "check": check}, at(output.where)).check
     with located(output.where):
-        golds = [text for text in map(gold_text, output.golds) if text]
+        golds = [text for text in map(gold_text, output.golds) if text] or [""] * ("check" in shared)
         if not golds and not (output.error and output.tool in ("Inspect", None)):
             raise MathgateError(
                 "found no gold. Name its column with --gold, or give the problems with --data FILE or BENCHMARK."
             )
-    shared = {"id": name, "question": output.question or _UNKNOWN, "choices": output.choices[:26]}
-    return [suite.kind.item_model.model_construct(**shared, answer=gold) for gold in golds or [_UNKNOWN]]
+    return [model.model_construct(**shared, answer=gold) for gold in golds or [_UNKNOWN]]
 
 
 def _best(cases: list[AnyCase], reply: Reply) -> Record:

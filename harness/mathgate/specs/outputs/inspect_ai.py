@@ -92,6 +92,7 @@ def _output(path: Path, sample: Json) -> Output:
         str(sample["id"]),
         sample=max(int(sample.get("epoch", 1)), 1) - 1,
         golds=[gold for gold in (target if isinstance(target, list) else [target]) if gold != ""],
+        check=(sample.get("metadata") or {}).get("check"),
         question=_text("user", sample["input"], attached),
         choices=[str(choice) for choice in sample.get("choices") or ()],
         theirs=verdicts_in({scorer: score["value"] for scorer, score in (sample.get("scores") or {}).items()}),

@@ -51,6 +51,7 @@ def _repeats(row: DataRow, keeps_thinking: bool) -> Iterator[Output]:
             reply or "",
             sample=sample,
             golds=_golds(log["target"]),
+            check=cells.get("check"),
             question=said_by("user", first_cell(cells, QUESTION_COLUMNS)[1]) or said_by("user", prompt),
             prompt=prompt if isinstance(prompt, str) and keeps_thinking else "",
             tool="lm-eval",

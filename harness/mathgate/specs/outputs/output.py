@@ -22,6 +22,8 @@ class Output:
     sample: int | None = None
     golds: list[Any] = field(default_factory=list)
     """Any one of them is right."""
+    check: Any = None
+    """An object, where the answer is to be put into the problem."""
     question: str | None = None
     choices: list[str] = field(default_factory=list)
     prompt: str = ""

@@ -80,6 +80,7 @@ def _problem(row: DataRow, number: int, cells: Json, names: Mapping[str, str], v
         error=str(error) if error and not values.get("response") else None,
         sample=_sample(cells.get("sample")),
         golds=[] if values.get("gold") in (None, "", []) else [values["gold"]],
+        check=cell(cells, "item.check") or cells.get("check"),
         question=said_by("user", values.get("question")),
         choices=_choices(cell(cells, "item.choices") or cells.get("choices")),
         prompt=cells["prompt"] if isinstance(cells.get("prompt"), str) else "",
