@@ -46,7 +46,7 @@ def test_init_and_the_main_job_work_outside_the_checkout(tmp_path, serve, source
     programs, work = tmp_path / "environment" / "bin", tmp_path / "work"
     work.mkdir()
     uv("venv", "--python", sys.executable, "environment", cwd=tmp_path)
-    uv("pip", "install", "--compile-bytecode", "--python", programs / "python", source(tmp_path), cwd=tmp_path)
+    uv("pip", "install", "--python", programs / "python", source(tmp_path), cwd=tmp_path)
     assert "No module named 'torch'" in run(programs / "python", "-c", "import torch", cwd=work, code=1)
 
     run(programs / "mathgate", "init", cwd=work)

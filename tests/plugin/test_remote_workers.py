@@ -76,5 +76,7 @@ def test_the_report_is_the_same_when_a_remote_worker_is_killed(project, serve, h
     local.paths = sorted(set(project.folder.glob("reports/sums/*.json")) - {local.path}) + local.paths
     remote, local = (type(local)(0, "", [path]) for path in local.paths)
     assert len(server.calls) == 150
-    assert [{**one, "latency": 0} for one in remote.records] == [{**one, "latency": 0} for one in local.records]
+    assert [{**one, "latency": 0, "asked_at": 0} for one in remote.records] == [
+        {**one, "latency": 0, "asked_at": 0} for one in local.records
+    ]
     assert (remote.report["gates"], remote.counts) == (local.report["gates"], local.counts)
