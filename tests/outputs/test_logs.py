@@ -203,10 +203,13 @@ def test_the_results_of_a_batch(grade):
 
 
 def test_a_table_as_a_spreadsheet_saves_it(project):
-    path = project.write("t.csv", "Id;Gold;Response;Score\na;2,5;5/2;1\nb;3;4;0\nTotal;;;1\n")
-    assert letters(graded_alone(Recording(path), {}).records) == "cw"
+    path = project.write("t.csv", "Id;Gold;Response;Score\na;2,5;5/2;1\nb;3;4;0,00\nTotal;;;1\n")
+    records = graded_alone(Recording(path), {}).records
+    assert (letters(records), records[1]["theirs"]) == ("cw", {"score": False})
     with pytest.raises(MathgateError, match=r"t\.csv:2.*a date"):
         graded_alone(Recording(project.write("t.csv", "gold,response\n2-Jan,1/2\n")), {})
+    with pytest.raises(MathgateError, match="missing value"):
+        graded_alone(Recording(project.write("t.csv", "gold,response\nNaN,1\n")), {})
 
 
 def test_a_damaged_archive(project):

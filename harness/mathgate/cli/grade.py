@@ -21,6 +21,7 @@ from mathgate.run.outputs import graded_against, graded_alone
 from mathgate.systems.recording import Recording
 
 _COLUMNS = ("gold", "response", "question")
+_ERRORS_SHOWN = 5
 _MARKING = ("form", "rounding", "tolerance")
 
 
@@ -80,6 +81,8 @@ def _lines(report: Report) -> Iterator[str]:
             row = one.row
             name = f"{row['id']} (sample {row['sample']})" if result.suite.spec.repeats > 1 else row["id"]
             yield f"{name}: {one.scorer} says {one.theirs}, mathgate says {row['outcome']}. {clip(row['reason'], 200)}"
+        errors = [row for row in result.rows if row["outcome"] == "error"]
+        yield from (f"{row['id']}: error. {clip(row['reason'], 300)}" for row in errors[:_ERRORS_SHOWN])
 
 
 def _headline(report: Report) -> Line | None:

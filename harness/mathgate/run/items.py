@@ -131,7 +131,7 @@ class _Reader:
             self._ids.update(item.id for item in made if item.id in spec.exclude)
             group = [item for item in made if item.id not in spec.exclude]
             for item in group:
-                _refuse_missing_value(getattr(item, "answer", None) or "")
+                refuse_missing_value(getattr(item, "answer", None) or "")
                 kind.check_item(spec, item)
                 if item.id in places:
                     raise MathgateError(f"the id {item.id!r} is also used at {places[item.id]}. Change one.")
@@ -170,7 +170,7 @@ class _Reader:
         yield from (f"  {_quoted(id_)}: {_quoted(why)}" for id_, why in (kept | reasons).items())
 
 
-def _refuse_missing_value(gold: str) -> None:
+def refuse_missing_value(gold: str) -> None:
     if _NO_VALUE.fullmatch(gold):
         raise MathgateError(
             f"the answer {gold!r} is how a table marks a missing value. Fill it in. "

@@ -17,6 +17,7 @@ from mathgate.kinds.recorded import recorded_reply
 from mathgate.kinds.records import record_of
 from mathgate.reports.provenance import now
 from mathgate.run.again import Written, written_again
+from mathgate.run.items import refuse_missing_value
 from mathgate.run.suites import digest_of, load_benchmark, load_suite
 from mathgate.specs.document import stem
 from mathgate.specs.outputs import Output
@@ -116,8 +117,10 @@ def _items(suite: AnySuite, name: str, output: Output) -> list[Item]:
         golds = [text for text in map(gold_text, output.golds) if text] or [""] * ("check" in shared)
         if not golds and not (output.error and output.tool in ("Inspect", None)):
             raise MathgateError(
-                "found no gold. Name its column with --gold, or give the problems with --data FILE or BENCHMARK."
+                "found no gold. Fill it in, name its column with --gold, or take the golds from --data FILE."
             )
+        for gold in golds if output.delimiter else ():
+            refuse_missing_value(gold)
     return [model.model_construct(**shared, answer=gold) for gold in golds or [_UNKNOWN]]
 
 

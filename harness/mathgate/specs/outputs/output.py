@@ -1,13 +1,16 @@
 """One reply in a file of outputs, whichever tool wrote it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from mathgate.files import Json
 
-_RIGHT = {"true", "1", "1.0", "c", "equal", "correct", "yes"}
-_WRONG = {"false", "0", "0.0", "i", "n", "different", "wrong", "incorrect", "no", "no_answer", "truncated"}
+_WHOLE = re.compile(r"(?<=\d)(?:[.,]0+)?(?:e[-+]?0+)?$")
+"""What a whole number gains on its way through a float."""
+_RIGHT = {"true", "1", "c", "equal", "correct", "yes"}
+_WRONG = {"false", "0", "i", "n", "different", "wrong", "incorrect", "no", "no_answer", "truncated"}
 
 
 @dataclass(slots=True)
@@ -46,13 +49,13 @@ class Output:
 
 def verdicts_in(marks: Mapping[str, Any]) -> dict[str, bool]:
     """Those that say right or wrong. A partial score says neither."""
-    words = {name: str(mark).strip().lower() for name, mark in marks.items()}
+    words = {name: _WHOLE.sub("", str(mark).strip().lower()) for name, mark in marks.items()}
     return {name: word in _RIGHT for name, word in words.items() if word in _RIGHT | _WRONG}
 
 
 def from_one(place: Any) -> tuple[str, ...]:
     """The id that a suite gives to a row which a tool has counted from 0."""
-    text = str(place)
+    text = _WHOLE.sub("", str(place))
     return (str(int(text) + 1),) if text.isdecimal() and len(text) < 20 else ()
 
 
