@@ -104,7 +104,7 @@ OPTIONS = (
     Option(
         "baseline",
         "REPORT.json|FOLDER",
-        "An earlier run to compare with, or a folder of them. Several are pooled.",
+        "An earlier run or another tool's log to compare with, or a folder of runs. Several are pooled.",
         True,
     ),
     Option("decide-early", None, "Ask the items in a seeded random order, and stop when every gate is settled."),
