@@ -56,7 +56,7 @@ def test_a_flagged_gold_is_unresolved_and_the_judge_sees_the_whole_reply(project
     assert ["By symmetry" in call.prompt and "not unique" in call.prompt for call in judge.calls] == [True]
 
 
-@pytest.mark.parametrize(("gates", "last"), [("[]", "correct"), ("['pss_critic >= 0.3']", "error")])
+@pytest.mark.parametrize(("gates", "last"), [("[]", "correct"), ("['pss_critic >= 0.1']", "error")])
 def test_a_refutation_overrules_the_critic_and_its_failure_is_never_a_score(project, serve, gates, last):
     def criticise(call):
         return "Hmm." if "3 + 3" in call.prompt else json.dumps({"first_error": 1 if "0 + 0" in call.prompt else -1})
@@ -64,7 +64,7 @@ def test_a_refutation_overrules_the_critic_and_its_failure_is_never_a_score(proj
     project.sums(4, f"gates: {gates}")
     options = ["--mg-critic", "openai/c", "--mg-critic-base-url", serve(criticise).url]
     done = project.pytest("specs", *replayed(project), *options)
-    assert [record.get("pss_critic") for record in done.records] == [0.5, 0, 1, None]
+    assert [record.get("pss_critic") for record in done.records] == [0.5, 0, 0, None]
     assert done.outcomes["q3"] == last
     assert "The critic gave no score to 1 of 4" in done.output
 

@@ -28,6 +28,7 @@ HOSTILE = {
     "layout": ("$x = 1" + "\\, " * 450 + "y$ ") * 20,
     "fillers": ("$x = 1$ " + "so this it " * 7 + "z ") * 300,
     "bullets": "- **a** $x$\n" * (_N // 25),
+    "unused results": " ".join(f"The area is {n} * 7 = {7 * n}. So {n + 5000} pens.\n" for n in range(3, 700)),
     "megabytes": "1 + 1 = 2. " * 300_000,
     "megabytes of steps": "$x$ = 2.\n\n" * 100_000,
 }

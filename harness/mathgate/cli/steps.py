@@ -51,20 +51,36 @@ def command(file: Path, problem: str, shows_all: bool, as_json: bool, **options:
     is_labelled = any(one.label is not None for one in solutions)
     for solution, report, scores in zip(solutions, reports, scored, strict=True):
         if as_json:
-            claims = [asdict(claim) for claim in report.claims]
-            facts: Json = {"first_error": report.first_error, "score": report.score, "claims": claims}
-            facts |= {"derived": report.derived, "gap": report.gap and report.gap._asdict()}
-            facts |= {"pss": report.pss, "sources": [source._asdict() for source in report.sources]}
-            click.echo(json.dumps({"id": solution.id, **facts, **scores}))
+            click.echo(json.dumps({"id": solution.id, **_as_json(report), **scores}))
         elif shows_all or not is_labelled:
             show(_marked(solution, report, scores))
     if is_labelled and not as_json:
-        refuted = [SOUND if report.first_error is None else report.first_error for report in reports]
-        show((line, None) for line in first_error_lines([one.label for one in solutions], refuted, scored))
+        show(_measured(solutions, reports, scored))
+    sys.exit(_exit_code(reports, scored, is_labelled))
+
+
+def _as_json(report: StepReport) -> Json:
+    return {
+        "first_error": report.first_error,
+        "score": report.score,
+        "claims": [asdict(claim) for claim in report.claims],
+        "derived": report.derived,
+        "gap": report.gap and report.gap._asdict(),
+        "pss": report.pss,
+        "sources": [source._asdict() for source in report.sources],
+    }
+
+
+def _measured(solutions: list[Solution], reports: list[StepReport], scored: list[dict[str, Json]]) -> Iterator[Line]:
+    refuted = [SOUND if report.first_error is None else report.first_error for report in reports]
+    return ((line, None) for line in first_error_lines([one.label for one in solutions], refuted, scored))
+
+
+def _exit_code(reports: list[StepReport], scored: list[dict[str, Json]], is_labelled: bool) -> int:
     if not is_labelled and any(report.first_error is not None for report in reports):
-        sys.exit(1)
+        return 1
     has_errors = any("error" in one for scores in scored for one in scores.values())
-    sys.exit(10 if has_errors or all(report.score is None for report in reports) else 0)
+    return 10 if has_errors or all(report.score is None for report in reports) else 0
 
 
 def _solutions(file: Path, problem: str) -> Iterator[Solution]:

@@ -26,6 +26,7 @@ from mathgate.kinds.scorers import ask_critic
 from mathgate.kinds.solving import Referral, SolvingKind, unanswered, verdict_facts
 from mathgate.kinds.soundness import (
     SoundnessSpec,
+    formal_facts,
     soundness_breakdowns,
     soundness_caveats,
     soundness_facts,
@@ -33,7 +34,7 @@ from mathgate.kinds.soundness import (
     soundness_tables,
     steps_of,
 )
-from mathgate.kinds.templates import VARIANT_MEASURES, Templated, variant_caveats, variants_of
+from mathgate.kinds.templates import VARIANT_MEASURES, Templated, variant_caveats, variants_of, with_twins
 from mathgate.specs.columns import ANSWER_COLUMNS, ID_COLUMNS, QUESTION_COLUMNS
 from mathgate.specs.prompt import Example, Prompt
 from mathgate.specs.rows import DataRow
@@ -105,7 +106,8 @@ class AnswerKind(SolvingKind[AnswerSpec, AnswerItem]):
         return as_items(rows, dataset.first_choice)
 
     def expand(self, spec: AnswerSpec, item: AnswerItem) -> list[AnswerItem]:
-        return variants_of(item, spec.variants, spec.seed)
+        instances = variants_of(item, spec.variants, spec.seed)
+        return with_twins(item, instances, spec.seed) if spec.wants("formalization") else instances
 
     def lint(self, suite: Suite[AnswerSpec], items: list[AnswerItem]) -> Iterator[tuple[str, str]]:
         flagged, ids = suite.spec.flagged, {name for item in items for name in (item.id, item.variant_of)}
@@ -132,7 +134,7 @@ class AnswerKind(SolvingKind[AnswerSpec, AnswerItem]):
 
     def messages(self, spec: AnswerSpec, item: AnswerItem, examples: Sequence[Example] = ()) -> list[Json]:
         messages = super().messages(spec, item, examples)
-        if "formalization" in spec.metrics:
+        if spec.wants("formalization"):
             from mathgate.grading.formalization import INSTRUCTION
 
             messages[-1]["content"] += f"\n\n{INSTRUCTION}"
@@ -151,7 +153,9 @@ class AnswerKind(SolvingKind[AnswerSpec, AnswerItem]):
 
     def grade(self, case: AnswerCase, reply: Reply) -> Json:
         spec, item = case.suite.spec, case.item
-        facts = super().grade(case, reply) | soundness_facts(spec, item.full_question, item.answer, reply)
+        facts = super().grade(case, reply) | soundness_facts(spec, item.full_question, reply)
+        if spec.wants("formalization"):
+            facts |= formal_facts(item, reply, is_flagged=_flaw(case) is not None)
         for name in spec.scorers:
             # A gate must not be met on whichever solutions happened to be scored.
             if f"{name}_error" in facts and any(f"pss_{name}" in gate for gate in case.suite.gates):

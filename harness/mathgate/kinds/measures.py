@@ -21,8 +21,8 @@ class Rate:
     score: Callable[[Row], float | None]
     counts_ungraded: bool = False
     """The metric is about ungraded cases, so a gate must not suppose them right or wrong."""
-    least_share: float = 0
-    """With a smaller share of the cases scored, a gate cannot be met: a model could choose which ones count."""
+    rests_on: Callable[[Row], bool] | None = None
+    """The cases that say anything of it. With under half no gate is met, since a system could choose them."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,8 @@ class Amount:
     compute: Callable[[Rows], float | None]
     only_grows: bool = False
     """Further cases cannot lower it."""
+    rests_on: Callable[[Row], bool] | None = None
+    """As for a rate."""
 
 
 Measure = Rate | ItemRate | Gap | Amount

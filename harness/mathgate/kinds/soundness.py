@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 from mathgate.errors import clip
 from mathgate.files import Json
@@ -25,22 +25,28 @@ from mathgate.kinds.measures import (
 )
 from mathgate.kinds.scorers import soundness
 from mathgate.kinds.solving import SolvingSpec
-from mathgate.specs.settings import Listed
+from mathgate.kinds.templates import Templated
+from mathgate.specs.settings import Listed, Metric
 from mathgate.systems.local.reward import shared_family
+
+if TYPE_CHECKING:
+    from mathgate.grading.steps import StepReport
 
 SCORERS = {"prm": "The reward model", "critic": "The critic"}
 _ANSWERS = {"correct": "right", "unresolved": "ungraded", "error": "ungraded"}
 _REASONING = ("derived", "stated", "refuted")
-_LEAST_SCORED = 0.5
 _FORMALIZATIONS = ("faithful", "misread", "restated", "missing", "unresolved")
 _QUOTED = 30
 
 
 class SoundnessSpec(SolvingSpec):
-    metrics: Annotated[list[Literal["fsr", "faa", "pss", "derived", "formalization"]], Listed] = []
+    metrics: Annotated[list[Metric], Listed] = []
     """Further metrics. Giving a `prm` or a `critic` adds its own."""
     flagged: dict[str, str] = {}
     """Ids of items whose gold is prose, not unique or wrong, each with the reason. A mismatch there is unresolved."""
+
+    def wants(self, metric: Metric) -> bool:
+        return metric in self.metrics or metric in self.metric
 
     @property
     def scorers(self) -> list[str]:
@@ -48,7 +54,7 @@ class SoundnessSpec(SolvingSpec):
 
     @property
     def checks_steps(self) -> bool:
-        return "pss" in self.metrics or "derived" in self.metrics or bool(self.scorers)
+        return self.wants("pss") or self.wants("derived") or bool(self.scorers)
 
 
 def steps_of(response: str) -> list[str]:
@@ -58,16 +64,18 @@ def steps_of(response: str) -> list[str]:
     return split_steps(without_block(response))
 
 
-def soundness_facts(spec: SoundnessSpec, question: str, gold: str, reply: Reply) -> Json:
-    facts: Json = {}
-    if "fsr" in spec.metrics:
-        facts["fsr"] = last_box(reply["response"]) is not None
-    if "formalization" in spec.metrics:
-        from mathgate.grading.formalization import check_formalization
-
-        status, reason = check_formalization(question, gold, reply["response"])
-        facts |= {"formalization": status, "formalization_reason": reason}
+def soundness_facts(spec: SoundnessSpec, question: str, reply: Reply) -> Json:
+    facts: Json = {"fsr": last_box(reply["response"]) is not None} if spec.wants("fsr") else {}
     return facts | _step_facts(spec, question, reply) if spec.checks_steps else facts
+
+
+def formal_facts(item: Templated, reply: Reply, *, is_flagged: bool) -> Json:
+    from mathgate.grading.formalization import check_formalization
+
+    status, reason = check_formalization(item.question, item.answer or "?", reply["response"], item.twins)
+    if status == "misread" and (is_flagged or not item.answer):
+        status, reason = "unresolved", "The item has no gold that a value can be held to."
+    return {"formalization": status, "formalization_reason": reason, "formalization_twins": len(item.twins)}
 
 
 def _step_facts(spec: SoundnessSpec, question: str, reply: Reply) -> Json:
@@ -87,18 +95,31 @@ def _step_facts(spec: SoundnessSpec, question: str, reply: Reply) -> Json:
     if refuted:
         first = refuted[0]
         facts["refuted"] = {"step": first.step, "text": clip(first.text, 200), "reason": clip(first.reason, 300)}
+    return facts | _scorer_facts(spec, reply, report)
+
+
+def _scorer_facts(spec: SoundnessSpec, reply: Reply, report: "StepReport") -> Json:
+    """A model may find no fault with a reply that does nothing, so the symbolic check has the last word."""
+    facts: Json = {}
+    refuted = [claim.step for claim in report.claims if claim.status == "invalid"]
     for name in spec.scorers:
         scored = fact(reply, name, {"error": "it was not asked in the run that made this reply"})
         if "error" in scored and report.steps:
             facts[f"{name}_error"] = scored["error"]
+        elif report.steps:
+            facts[f"pss_{name}"] = 0.0 if report.shows_no_working else soundness(scored, refuted)
         else:
-            facts[f"pss_{name}"] = soundness(scored, [claim.step for claim in refuted]) if report.steps else None
+            facts[f"pss_{name}"] = None
     return facts
 
 
-def _score(key: str, unscored: float | None = None, least_share: float = 0) -> Rate:
+def _score(key: str, unscored: float | None = None) -> Rate:
     """A score that was never worked out, for an error, is whatever a gate supposes."""
-    return Rate(lambda row: fact(row, key, row.get("supposed", unscored)), least_share=least_share)
+    return Rate(lambda row: fact(row, key, row.get("supposed", unscored)))
+
+
+def _of_scored(key: str) -> Rate:
+    return Rate(_score(key).score, rests_on=lambda row: fact(row, key) is not None)
 
 
 def _is_right_and_derived(row: Row) -> bool:
@@ -111,19 +132,19 @@ def _is_faithful(row: Row) -> bool:
 
 def soundness_measures(spec: SoundnessSpec) -> dict[str, Measure]:
     measures: dict[str, Measure] = {}
-    if "fsr" in spec.metrics:
+    if spec.wants("fsr"):
         measures["fsr"] = _score("fsr", 0)
-    if "faa" in spec.metrics:
+    if spec.wants("faa"):
         measures["faa"] = outcome_rate("correct")
         if spec.flagged:
             measures["faa_unflagged"] = Rate(
                 lambda row: None if spec.flagged.keys() & {row["id"], row["cluster"]} else row["outcome"] == "correct"
             )
     if spec.checks_steps:
-        measures |= {"pss": _score("pss", least_share=_LEAST_SCORED), "pss_coverage": _score("pss_coverage", 0)}
+        measures |= {"pss": _of_scored("pss"), "pss_coverage": _score("pss_coverage", 0)}
         measures |= {"derived": _score("derived", 0), "derived_accuracy": Rate(_is_right_and_derived)}
-    measures |= {f"pss_{name}": _score(f"pss_{name}", least_share=_LEAST_SCORED) for name in spec.scorers}
-    if "formalization" in spec.metrics:
+    measures |= {f"pss_{name}": _of_scored(f"pss_{name}") for name in spec.scorers}
+    if spec.wants("formalization"):
         measures["formalization"] = Rate(_is_faithful)
     return measures
 
@@ -134,14 +155,28 @@ def soundness_caveats(spec: SoundnessSpec, rows: Mapping[str, Rows]) -> Iterator
             yield f"The reward model and {system} are of one family, {family}, so pss_prm may flatter it."
         if spec.critic and spec.critic == system:
             yield f"{system} is its own critic, so pss_critic may flatter it."
-        for name in spec.scorers:
-            if errors := [fact(row, f"{name}_error") for row in cases if f"{name}_error" in row]:
-                yield (
-                    f"{SCORERS[name]} gave no score to {len(errors)} of {len(cases)} solutions by {system}, "
-                    f"which pss_{name} leaves out. The first: {clip(errors[0], 200)}"
-                )
+        yield from _scorer_caveats(spec, system, cases)
         if spec.checks_steps:
             yield from _reasoning_caveats(system, cases)
+        yield from _formal_caveats(system, cases)
+
+
+def _scorer_caveats(spec: SoundnessSpec, system: str, cases: Rows) -> Iterator[str]:
+    for name in spec.scorers:
+        if errors := [fact(row, f"{name}_error") for row in cases if f"{name}_error" in row]:
+            yield (
+                f"{SCORERS[name]} gave no score to {len(errors)} of {len(cases)} solutions by {system}, "
+                f"which pss_{name} leaves out. The first: {clip(errors[0], 200)}"
+            )
+
+
+def _formal_caveats(system: str, cases: Rows) -> Iterator[str]:
+    faithful = [row for row in cases if row.get("formalization") == "faithful"]
+    if untried := sum(not fact(row, "formalization_twins") for row in faithful):
+        yield (
+            f"{untried} of {system}'s {len(faithful)} faithful statements were checked by value only, so some may "
+            "be coincidences. Those of a template are also tried with other numbers."
+        )
 
 
 def _reasoning_caveats(system: str, cases: Rows) -> Iterator[str]:
@@ -151,7 +186,7 @@ def _reasoning_caveats(system: str, cases: Rows) -> Iterator[str]:
     if right["stated"]:
         yield f"{right['stated']} of {system}'s {right.total()} right answers were only stated, not derived."
     scored = sum(row.get("pss") is not None for row in cases)
-    if 0 < scored < _LEAST_SCORED * len(cases):
+    if 0 < 2 * scored < len(cases):
         yield f"pss rests on only {scored} of {system}'s {len(cases)} replies. The rest have no claim that counts."
 
 
@@ -180,7 +215,7 @@ def soundness_tables(spec: SoundnessSpec, rows: Mapping[str, Rows]) -> Iterator[
         yield _crossed("Answers against reasoning", rows, _REASONING, reasoning_of, note)
         yield from _refuted_steps(rows)
         yield from _gaps(rows)
-    if "formalization" in spec.metrics:
+    if spec.wants("formalization"):
         note = "A wrong answer with a faithful statement is a slip in execution; with a misread one, in understanding."
         yield _crossed(
             "Answers against formalization",

@@ -1,7 +1,9 @@
 """Items that are templates, and the gap between a benchmark's original problems and fresh variants of them."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import partial
+from itertools import islice
 from statistics import fmean
 from typing import Annotated, Any, Self, TypeVar
 
@@ -15,6 +17,7 @@ from mathgate.specs.schema import Gold, Item, Maths
 from mathgate.specs.settings import Listed
 from mathgate.specs.variants import Template, Values, filled
 
+_TWINS, _TWINS_DRAWN = 3, 20
 Name = Annotated[str, Field(pattern=r"^[A-Za-z]\w*$")]
 
 
@@ -30,6 +33,8 @@ class Templated(Item):
     """Conditions on the variables, such as `a < b` or `a/b is whole`."""
     original: dict[str, str] | None = None
     """The variables' values in the published problem, which is asked beside its variants."""
+    twins: list[tuple[Maths, Gold]] = []
+    """The same problem with other numbers, as pairs of question and answer. A formal statement must fit them too."""
 
     @model_validator(mode="wrap")
     @classmethod
@@ -48,6 +53,25 @@ class Templated(Item):
 
 
 T = TypeVar("T", bound=Templated)
+
+
+def with_twins(item: T, instances: list[T], seed: int) -> list[T]:
+    """Each instance of a template, with others of it that are never asked."""
+    from mathgate.grading.formalization.twins import is_twin
+
+    if item.variables is None or not item.answer:
+        return instances
+    draws = Template(item.variables, item.constraints or []).draws(f"{seed} {item.id} twins")
+    others = {}
+    for values in islice(draws, _TWINS_DRAWN):
+        with suppress(Undefined):
+            others[filled(item.question, values)] = filled(item.answer, values, is_answer=True)
+
+    def twins_of(one: T) -> list[tuple[str, str]]:
+        unlike = {answer: question for question, answer in others.items() if answer != one.answer}
+        return [(question, answer) for answer, question in unlike.items() if is_twin(one.question, question)][:_TWINS]
+
+    return [one.model_copy(update={"twins": twins_of(one)}) for one in instances]
 
 
 def variants_of(item: T, count: int, seed: int) -> list[T]:

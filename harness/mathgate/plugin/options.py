@@ -99,6 +99,7 @@ OPTIONS = (
     Option("price", "MODEL=INPUT,OUTPUT", "What a million of a model's input and output tokens cost.", True),
     Option("max-cost", "AMOUNT", "Stop when the run has cost this much. It can be resumed."),
     Option("gate", "GATE", "A further gate for every suite, such as 'accuracy >= 0.8'.", True),
+    Option("metric", "NAME", "A further metric for answer suites: fsr, faa, pss, derived or formalization.", True),
     Option("measure", None, "In suites without gates, wrong answers fail nothing."),
     Option("breakdown", "FIELD", "Also report scores by this field of the items.", True),
     Option(

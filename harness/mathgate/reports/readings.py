@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from mathgate.kinds.measures import UNGRADED, Amount, ItemRate, Rate, Rows
+from mathgate.kinds.measures import UNGRADED, Amount, ItemRate, Measure, Rate, Rows
 from mathgate.reports.gate_syntax import DROP, NO_REGRESSION, Gate
 from mathgate.reports.metrics import L, Metric, measured, split_by
 from mathgate.reports.pairing import change_of
@@ -65,14 +65,15 @@ def _of_metric(gate: Gate, result: Result, group: str, rows: Rows, unasked: Rows
     if unasked is not None:
         reading.reach = [*_reach(gate, result, versions[0], unasked), *_reach(gate, result, versions[-1], unasked)]
     reading.weakness = _weak_interval(gate, metrics, extremes=(0, 1))
-    if isinstance(measure, Rate) and all(map(gate.holds, figures)):
-        reading.weakness = reading.weakness or _too_few_scored(measure, versions[0])
+    if all(map(gate.holds, figures)):
+        reading.weakness = reading.weakness or _too_few_telling(measure, rows)
     return reading
 
 
-def _too_few_scored(rate: Rate, rows: Rows) -> str:
-    scored = sum(rate.score(row) is not None for row in rows) if rate.least_share else len(rows)
-    return f"only {scored} of {len(rows)} cases have a score" if scored < rate.least_share * len(rows) else ""
+def _too_few_telling(measure: Measure, rows: Rows) -> str:
+    rests_on = getattr(measure, "rests_on", None)
+    telling = sum(map(rests_on, rows)) if rests_on else len(rows)
+    return f"it rests on only {telling} of {len(rows)} cases" if 2 * telling < len(rows) else ""
 
 
 def _supposing(result: Result, rows: Rows, right: bool) -> Rows:

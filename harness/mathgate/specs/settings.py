@@ -24,6 +24,7 @@ from mathgate.files import read_text
 from mathgate.specs.tools import Tools
 from mathgate.specs.validation import Strict, at, validate
 
+Metric = Literal["fsr", "faa", "pss", "derived", "formalization"]
 MAX_REPEATS = 10_000
 LOOPBACK_HOSTS = frozenset(("localhost", "127.0.0.1", "::1"))
 # What mathgate fills in itself, or could not read the reply to.
@@ -154,6 +155,7 @@ class Settings(ModelSettings):
     critic_api_key_env: Variable | None = None
     prm: str | None = None
     prm_4bit: bool = False
+    metric: Annotated[list[Metric], Listed] = []
     solver: str | None = None
     solver_base_url: Url | None = None
     solver_api_key_env: Variable | None = None

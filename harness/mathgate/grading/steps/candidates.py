@@ -38,16 +38,19 @@ def claimed_solutions(text: str, problem: str, given: list[Statement]) -> Iterat
     for sentence in sentences(text, at_lines=False) if given else ():
         words = re.sub(r"\\(?:left|right|boxed)", "", wording.plain(sentence))
         called = _CALLED_SOLUTIONS.find(words)
-        header = _UNKNOWNS.find(words) or _UNKNOWNS.find(re.sub(r"\\left|\\right", "", problem))
-        if not called or not header or _HEDGED.find(words):
-            continue
-        names = re.findall("[A-Za-z]", header[1])
-        equations = [one for one in given if one.relation == "=" and one.names == set(names)]
-        for found in list(_VALUES.find_all(words, called.end()))[:_MOST_TUPLES] if equations else ():
-            values = found[1].replace(" ", "").split(",")
-            if len(values) == len(names):
-                check = partial(_satisfies, dict(zip(names, map(float, values), strict=True)), equations)
-                yield Fact(f"{header[0]} = {found[0]}", "", "", check, max(text.find(sentence), 0), values, False)
+        header = called and (_UNKNOWNS.find(words) or _UNKNOWNS.find(re.sub(r"\\left|\\right", "", problem)))
+        if called and header and not _HEDGED.find(words):
+            yield from _tuples(words[called.end() :], header[0], given, max(text.find(sentence), 0))
+
+
+def _tuples(words: str, header: str, given: list[Statement], position: int) -> Iterator[Fact]:
+    names = re.findall("[A-Za-z]", header)
+    equations = [one for one in given if one.relation == "=" and one.names == set(names)]
+    for found in list(_VALUES.find_all(words))[:_MOST_TUPLES] if equations else ():
+        values = found[1].replace(" ", "").split(",")
+        if len(values) == len(names):
+            check = partial(_satisfies, dict(zip(names, map(complex, values), strict=True)), equations)
+            yield Fact(f"{header} = {found[0]}", "", "", check, position, values, False)
 
 
 def _satisfies(point: dict[str, complex], equations: list[Statement], work: Work) -> Finding:

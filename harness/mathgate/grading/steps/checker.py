@@ -128,14 +128,16 @@ class _Walk:
         if self.is_passing_mention(chain):
             return
         previous, lead, tail = self.previous, self.passage.between(self.previous, chain), self.passage.after(chain)
-        is_note = chain.formula.style == "note"
-        if not is_note:
+        if chain.formula.style != "note":
             self.previous = chain
         joined = chain if re.match(r"\W*or\b", tail) else continued(chain, previous, lead, self.passage.sentence(chain))
         if joined is chain:
             self.visit_expression(chain, lead, tail)
-        first = Place(joined, 0, lead, self.passage.sentence(chain), tail, joined is not chain)
-        places = [replace(first, index=index) for index in range(len(joined.relations))]
+        self.visit_links(chain, Place(joined, 0, lead, self.passage.sentence(chain), tail, joined is not chain))
+
+    def visit_links(self, chain: Chain, first: Place) -> None:
+        is_note, lead = chain.formula.style == "note", first.lead
+        places = [replace(first, index=index) for index in range(len(first.chain.relations))]
         findings = [self.bounded(partial(self.links.check, place)) for place in places]
         condition = findings.index(CONDITION) if CONDITION in findings else None
         if chain.relations and not is_note:

@@ -49,7 +49,7 @@ class Source(NamedTuple):
     claims: tuple[int, ...]
     """Indices of earlier claims."""
     counts: bool
-    """It is valid, is worked out from the problem, and bears on the final answer."""
+    """It draws on the problem, and is refuted, or else is worked out from it and bears on the final answer."""
 
 
 class Gap(NamedTuple):
@@ -101,16 +101,20 @@ class StepReport:
     @property
     def pss(self) -> float | None:
         """`score` over the valid claims that count, and all refuted ones. Padding alone gets 0."""
-        counted, refuted = self._tally
+        counted = sum(
+            one.counts and claim.status == "valid" for one, claim in zip(self.sources, self.claims, strict=True)
+        )
+        refuted = sum(claim.status == "invalid" for claim in self.claims)
         if counted + refuted:
             return counted / (counted + refuted)
         return 0.0 if self.score and self.derivation.is_padded else None
 
     @property
     def coverage(self) -> float:
-        """The share of the claims that `pss` is over."""
-        return sum(self._tally) / max(len(self.claims), 1)
+        """The share of the claims that count."""
+        return sum(one.counts for one in self.sources) / max(len(self.claims), 1)
 
     @property
-    def _tally(self) -> tuple[int, int]:
-        return sum(one.counts for one in self.sources), sum(claim.status == "invalid" for claim in self.claims)
+    def shows_no_working(self) -> bool:
+        """Whether it is padding, or one step with nothing in it to check."""
+        return self.derivation.is_padded and (self.score == 1 or (self.score is None and len(self.steps) == 1))

@@ -25,15 +25,16 @@ def consequence(claim: Statement, earlier: Sequence[Statement], link: Link, work
     points = points_of([last], claim, work) if claim.names <= last.names else []
     known = _related(claim, earlier)
     finding = _support(claim, last, points, known, work)
-    if points and (finding is None or finding.status != "valid") and _must_keep_solutions(claim, last, link):
-        doubt = _doubt_of_notation(claim, [last]) or _doubt_of_rounding(claim, [last], points)
-        return unchecked(doubt) if doubt else _refutation(claim, [last], points)
-    if finding is not None:
+    if finding and finding.status == "valid":
         return finding
-    if link == "combined":
-        premises = _sources(claim, known, work)
-        return _tested(claim, premises, points_of(premises, claim, work) if premises else [], work)
-    return _against_last(claim, last, points, link, known, work)
+    return _lost_root(claim, last, points, link) or finding or _unsupported(claim, last, points, link, known, work)
+
+
+def _lost_root(claim: Statement, last: Statement, points: list[Point], link: Link) -> Finding | None:
+    if not points or not _must_keep_solutions(claim, last, link):
+        return None
+    doubt = _doubt_of_notation(claim, [last]) or _doubt_of_rounding(claim, [last], points)
+    return unchecked(doubt) if doubt else _refutation(claim, [last], points)
 
 
 def _must_keep_solutions(claim: Statement, last: Statement, link: Link) -> bool:
@@ -76,9 +77,12 @@ def _possibility(claim: Statement, premises: list[Statement]) -> Finding:
     return unchecked(f"It is one of the possibilities that {source} leaves.")
 
 
-def _against_last(
+def _unsupported(
     claim: Statement, last: Statement, points: list[Point], link: Link, known: list[Statement], work: Work
 ) -> Finding:
+    if link == "combined":
+        premises = _sources(claim, known, work)
+        return _tested(claim, premises, points_of(premises, claim, work) if premises else [], work)
     if link == "beside":
         return CONDITION
     if points and _is_restatement(claim, last, link, known):

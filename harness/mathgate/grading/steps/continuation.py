@@ -23,15 +23,30 @@ def continued(chain: Chain, previous: Chain | None, lead: str, sentence: str) ->
     if previous is None or chain.formula.style == "note":
         return chain
     last = previous.sides[-1]
+    if _is_factored_as(chain, previous, lead, sentence):
+        return replace(chain, sides=[last, *chain.sides], relations=["="])
     if not chain.sides[0].text and chain.relations:
         return replace(chain, sides=[last, *chain.sides[1:]]) if _goes_on(chain, previous, lead) else chain
+    return _after_expression(chain, previous, lead)
+
+
+def _after_expression(chain: Chain, previous: Chain, lead: str) -> Chain:
+    last = previous.sides[-1]
     if not last.tree or literal(last.tree) or previous.modulus or set(previous.relations) - {"=", "approx"}:
         return chain
-    if not previous.relations and _is_same_expression(chain, previous, last.tree, lead, bool(_REWRITES.find(sentence))):
+    if not previous.relations and _is_same_expression(chain, previous, last.tree, lead):
         return replace(chain, sides=[last, *chain.sides], relations=["=", *chain.relations])
     if previous.relations and _is_same_name(chain, previous, last.tree, lead):
         return replace(chain, sides=[last, *chain.sides[1:]])
     return chain
+
+
+def _is_factored_as(chain: Chain, previous: Chain, lead: str, sentence: str) -> bool:
+    """For "we factor A as B"."""
+    old, new = previous.sides[-1].tree, chain.sides[0].tree
+    if chain.relations or previous.relations or lead.strip() not in ("as", "into", "to get") or not (old and new):
+        return False
+    return bool(unknowns(old)) and unknowns(old) == unknowns(new) and bool(_REWRITES.find(sentence))
 
 
 def _is_next(lead: str) -> bool:
@@ -50,11 +65,9 @@ def _goes_on(chain: Chain, previous: Chain, lead: str) -> bool:
     return _is_next(lead) or _says_same(lead) or (is_open and len(lead) < 150 and bool(wording.REWRITTEN.find(lead)))
 
 
-def _is_same_expression(chain: Chain, previous: Chain, last: Node, lead: str, is_verb_before: bool) -> bool:
-    """For "A, which simplifies to B" and "we factor A as B"."""
+def _is_same_expression(chain: Chain, previous: Chain, last: Node, lead: str) -> bool:
+    """For "A, which simplifies to B"."""
     first = chain.sides[0].tree
-    if first and is_verb_before and lead.strip() in ("as", "into", "to get") and not chain.relations:
-        return unknowns(first) == unknowns(last)
     if not (first and _says_same(lead) and wording.RESULT.find(lead)) or unknowns(first) != unknowns(last):
         return False
     if chain.relations and (unknowns(first) or literal(first) or chain.formula.style != "displayed"):

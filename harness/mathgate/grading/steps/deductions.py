@@ -63,10 +63,8 @@ class Deductions:
 
     def follow(self, chain: Chain, lead: str, is_condition: bool, work: Work) -> Finding | None:
         """Checks what a chain says about its variables against the statements before it, and adds it to them."""
-        earlier, stated, tail = list(self.knowledge.statements), self.stated, self.passage.after(chain)
-        statement = self.learn(chain) if is_condition and not _OTHER_VALUE.find(tail) else None
-        self.statement = statement
-        self.stated = chain if statement or (chain.modulus and is_condition) else None
+        earlier, stated = list(self.knowledge.statements), self.stated
+        statement = self.note(chain, is_condition)
         if self.stated is None:
             return None
         lead = self.passage.between(stated, chain) if stated else lead
@@ -75,47 +73,37 @@ class Deductions:
         self.link = self.linked(lead, self.passage.sentence(chain), stated is not None)
         if statement is None:
             return self.congruence(stated, chain, work)
-        self.place(statement, chain, lead, tail)
+        self.place(statement, chain, lead)
         if self.link == "none" and earlier:
             self.link = _link_in_last_sentence(statement, earlier[-1], lead, stated is not None)
-        finding = self.drawn(statement, earlier, lead, tail, work)
-        statement.is_worked_out = len(chain.sides) > 2 or finding.status == "valid"
-        if finding.status == "unchecked" and len(chain.sides) == 2:
-            finding = self.recalled(statement, earlier, lead, work) or finding
-        return self.excused(finding, statement, stated, chain)
+        return self.excused(self.drawn(statement, earlier, chain, lead, work), statement, stated, chain)
 
-    def place(self, statement: Statement, chain: Chain, lead: str, tail: str) -> None:
+    def note(self, chain: Chain, is_condition: bool) -> Statement | None:
+        is_single = is_condition and not _OTHER_VALUE.find(self.passage.after(chain))
+        self.statement = self.learn(chain) if is_single else None
+        self.stated = chain if self.statement or (chain.modulus and is_condition) else None
+        return self.statement
+
+    def place(self, statement: Statement, chain: Chain, lead: str) -> None:
         """Notes which case of the solution a statement belongs to."""
         statement.is_supposed = bool(wording.SUPPOSED.find(lead[-60:]))
         self.case += statement.is_supposed or bool(wording.NEW_CASE.find(self.passage.between(self.placed, chain)))
         statement.case, self.placed = self.case, chain
-        self.case += bool(_OR.find(tail))
-
-    def recalled(self, statement: Statement, earlier: list[Statement], lead: str, work: Work) -> Finding | None:
-        about = [one for one in earlier if one.names == statement.names]
-        is_put_in = bool(about and about[-1].is_worked_out and wording.PUT_IN.find(lead[-60:]))
-        is_recalled = is_put_in or bool(wording.RECALLED.find(lead[-60:]))
-        is_simplified = len(lead) < 80 and bool(wording.SIMPLIFIED.find(lead))
-        if is_simplified:
-            statement.case = earlier[-1].case if earlier else 0
-        if (
-            is_recalled
-            or is_simplified
-            or (wording.INFERRED.find(lead[-60:]) and len(lead) < 80 and not wording.FRESH.find(lead))
-        ):
-            return contradiction(statement, earlier, work, is_recalled=is_recalled)
-        return None
+        self.case += bool(_OR.find(self.passage.after(chain)))
 
     def congruence(self, stated: Chain | None, chain: Chain, work: Work) -> Finding | None:
         is_drawn = self.link in ("rewritten", "follows", "next line")
         return congruence_follows(stated, chain, work) if stated and is_drawn else None
 
-    def drawn(self, statement: Statement, earlier: list[Statement], lead: str, tail: str, work: Work) -> Finding:
+    def drawn(self, statement: Statement, earlier: list[Statement], chain: Chain, lead: str, work: Work) -> Finding:
         self.is_under_way = self.link in ("rewritten", "combined", "next line") or bool(_SOLVE_FOR.find(lead))
-        if unit := re.match("[A-Za-z]{3,}", tail):  # it may stand after the formula
+        if unit := re.match("[A-Za-z]{3,}", self.passage.after(chain)):  # it may stand after the formula
             statement.conversions |= conversions({unit[0]}, from_base=True)
         finding = consequence(statement, earlier, self.link, work)
         self.is_under_way |= finding.status == "valid"
+        statement.is_worked_out = len(chain.sides) > 2 or finding.status == "valid"
+        if finding.status == "unchecked" and len(chain.sides) == 2:
+            return contradiction(statement, earlier, lead, work) or finding
         return finding
 
     def excused(self, finding: Finding, statement: Statement, stated: Chain | None, chain: Chain) -> Finding:
@@ -124,15 +112,18 @@ class Deductions:
         old, new = (stated or chain).sides[-1].measures, chain.sides[-1].measures
         if old and new and old != new:
             return unchecked("It may give the same quantity in another unit.")
-        tail = self.passage.after(chain)
-        if statement.relation != "=" and _OTHER_BOUND.find(tail):
-            return unchecked("It is one of two bounds.")
         is_named_again = stated is not None and stated.sides[0].key == chain.sides[0].key
+        doubt = self.one_of_several(statement, self.passage.after(chain), is_named_again)
+        return unchecked(doubt) if doubt else finding
+
+    def one_of_several(self, statement: Statement, tail: str, is_named_again: bool) -> str | None:
+        if statement.relation != "=" and _OTHER_BOUND.find(tail):
+            return "It is one of two bounds."
         if _OR.find(tail) and (statement.options[0].calls or is_named_again):
-            return unchecked("It is one of several cases, which may be one that cannot occur.")
+            return "It is one of several cases, which may be one that cannot occur."
         if len(statement.names) > 1 and self.link != "combined" and _OTHER_EQUATION.find(tail):
-            return unchecked("It is one of several conclusions, which may rest on more than algebra.")
-        return finding
+            return "It is one of several conclusions, which may rest on more than algebra."
+        return None
 
     def alternative(self, statement: Statement | None, earlier: list[Statement], work: Work) -> Finding | None:
         """Joins a statement to the one before its "or". A second root is held to the same equation as the first."""
@@ -198,9 +189,13 @@ def _link_in_last_sentence(claim: Statement, last: Statement, lead: str, is_adja
         return "none"
     if wording.REWRITTEN.find(sentence) and not wording.FRESH.find(sentence):
         return "rewritten" if len(claim.names) == 1 or is_adjacent else "none"
+    return "follows" if is_adjacent and _solves(claim, last, sentence) else "none"
+
+
+def _solves(claim: Statement, last: Statement, sentence: str) -> bool:
     is_solved = isinstance(claim.options[0].left, Symbol) and len(claim.names) == 1
     is_open = not isinstance(last.options[0].left, Symbol) and not last.is_supposed
-    return "follows" if is_adjacent and is_solved and is_open and wording.INFERRED.find(sentence[-60:]) else "none"
+    return is_solved and is_open and bool(wording.INFERRED.find(sentence[-60:]))
 
 
 def _link_in_words(lead: str) -> Link:

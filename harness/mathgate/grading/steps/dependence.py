@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
-from mathgate.grading.steps.points import CONSTANTS, FAULTS, compiled
+from mathgate.grading.steps.points import CONSTANTS, FAULTS, Function, compiled
 from mathgate.grading.steps.values import NO_VALUE, unknowns, value_of
 from mathgate.maths.tree import Call, Integral, Node, Series, Symbol, integer, map_children, substitute, symbols, walk
 from mathgate.maths.values.exact import Work
@@ -13,7 +13,8 @@ Slopes = dict[Fraction | str, float]
 """By a number or a letter of the problem. One that has no effect is absent."""
 _NUDGE = 1e-6
 _CANCELLED = 1e-4
-_WORK = 2000
+_WORK = 600
+_MOST_INPUTS = 30
 
 
 def float_of(node: Node) -> float | None:
@@ -34,11 +35,7 @@ def as_written(node: Node) -> Node:
 
 def partials(tree: Node, inputs: Mapping[Node, float]) -> dict[Node, float]:
     """The slope of the tree by each input. Nothing where it has none, as a gcd or a formula in x has not."""
-    if (
-        symbols(tree) - CONSTANTS.keys()
-        or len(inputs) > 30
-        or any(isinstance(node, Call) and node.name != "sqrt" for node in walk(tree))
-    ):
+    if len(inputs) > _MOST_INPUTS or not _is_smooth(tree):
         return {}
     names = {node: f"#{place}" for place, node in enumerate(inputs)}
 
@@ -48,14 +45,20 @@ def partials(tree: Node, inputs: Mapping[Node, float]) -> dict[Node, float]:
     point = {names[node]: number for node, number in inputs.items()}
     try:
         function = compiled(named(tree))
-        value, slopes = function(point), {}
-        for node, name in names.items():
-            step = _NUDGE * (point[name] or 1)
-            change = function({**point, name: point[name] + step}) - value
-            slopes[node] = change.real / step if abs(change) > 1e-12 * (abs(value) + step) else 0.0
+        return {node: _slope(function, point, name) for node, name in names.items()}
     except (*NO_VALUE, *FAULTS):
         return {}
-    return slopes
+
+
+def _is_smooth(tree: Node) -> bool:
+    has_function = any(isinstance(node, Call) and node.name != "sqrt" for node in walk(tree))
+    return not has_function and symbols(tree) <= CONSTANTS.keys()
+
+
+def _slope(function: Function, point: dict[str, float], name: str) -> float:
+    value, step = function(point), _NUDGE * (point[name] or 1)
+    change = function({**point, name: point[name] + step}) - value
+    return change.real / step if abs(change) > 1e-12 * (abs(value) + step) else 0.0
 
 
 def combined(sources: Iterable[tuple[float | None, Slopes]]) -> Slopes:

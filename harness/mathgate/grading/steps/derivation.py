@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import partial
+from itertools import chain
 
 from mathgate.errors import clip
 from mathgate.grading.extract import extract_claim
@@ -14,7 +16,20 @@ from mathgate.grading.steps.identities import identity
 from mathgate.grading.steps.subjects import subject_of
 from mathgate.grading.steps.values import NO_VALUE, literal, most_places, signs, unknowns
 from mathgate.grading.text.mentions import NUMERAL
-from mathgate.maths.tree import Bracketed, Listing, Matrix, Node, Quantity, Relation, children, integer, substitute
+from mathgate.maths.tree import (
+    INFINITY,
+    Bracketed,
+    Listing,
+    Matrix,
+    Node,
+    Quantity,
+    Relation,
+    SetOperation,
+    children,
+    integer,
+    substitute,
+    unsigned,
+)
 from mathgate.maths.values.exact import Work
 
 _MOST_ASSUMPTIONS = 3
@@ -25,52 +40,65 @@ _WORK = 3000
 
 
 def derivation(graph: Graph, problem: str, steps: list[str], read: Callable[[Node], Node]) -> Derivation:
-    claim = extract_claim("\n\n".join(steps), Question(problem))
-    tree = claim and read_unless_words(claim.text)
-    parts = _parts(read(tree))[:_MOST_PARTS] if tree else []
-    ends = [_end(graph, part) for part in parts]
-    path = _ancestors(filter(None, ends))
-    last, subject = len(steps) - 1, subject_of(problem, steps)
-    if not parts:
-        gap: Gap | None = Gap(last, clip(claim.text) if claim else "", "There is no final answer with a value.")
-    else:
-        assert claim
-        gap = _first_gap(path, ends, Gap(last, clip(claim.text), "No claim works out the final answer."))
-        if not gap and (doubt := _doubt_of_path(graph, path, ends, subject)):
-            gap = Gap(last, clip(claim.text), doubt)
+    answer, parts = _final_answer(problem, steps, read)
+    ends, subject = [_end(graph, part) for part in parts], subject_of(problem, steps)
+    gap = _gap(graph, ends, subject, partial(Gap, max(len(steps) - 1, 0), answer))
+    if subject == "other":
+        return Derivation([_source(vertex, False) for vertex in graph.vertices], gap, is_padded=True)
     leading = _ancestors(filter(None, ends), past_conjured=False)
-    earning = _earning(graph, leading) if subject != "other" else set()
-    is_plausible = subject != "other" and _is_plausible(graph, leading)
+    earning = _earning(graph, leading)
     sources = [_source(vertex, vertex in earning) for vertex in graph.vertices]
-    return Derivation(sources, gap, is_padded=not earning and not is_plausible)
+    return Derivation(sources, gap, is_padded=not earning and not _is_plausible(graph, leading))
+
+
+def _final_answer(problem: str, steps: list[str], read: Callable[[Node], Node]) -> tuple[str, list[Node]]:
+    claim = extract_claim("\n\n".join(steps), Question(problem))
+    if claim is None:
+        return "", []
+    tree = read_unless_words(claim.text)
+    return clip(claim.text), _parts(read(tree))[:_MOST_PARTS] if tree else []
+
+
+def _gap(graph: Graph, ends: list[Vertex | None], subject: str, at_the_end: Callable[[str], Gap]) -> Gap | None:
+    if not ends:
+        return at_the_end("There is no final answer with a value.")
+    path = _ancestors(filter(None, ends))
+    is_refuted = any(vertex.is_checked and not vertex.is_valid for vertex in path)
+    if is_refuted or not all(map(_is_worked_out, ends)):
+        return _first_break(path, ends) or at_the_end("No claim works out the final answer.")
+    doubt = _unused(graph, ends, subject) or _doubt_of_path(graph, path, subject)
+    return at_the_end(doubt) if doubt else None
 
 
 def _parts(tree: Node) -> list[Node]:
     """The values in an answer, each of which has to be worked out."""
-    if isinstance(tree, Quantity):
-        return _parts(tree.value)
-    if isinstance(tree, Relation):
-        values = [side for side in tree.operands if not unknowns(side)]
-        return [part for side in values or tree.operands[-1:] for part in _parts(side)]
-    if isinstance(tree, Listing | Bracketed | Matrix):
-        return [part for child in children(tree) for part in _parts(child) if "infty" not in repr(part)]
-    return signs(tree)
+    match tree:
+        case Quantity(value):
+            inner = [value]
+        case Relation(_, sides):
+            inner = [side for side in sides if not unknowns(side)] or [sides[-1]]
+        case Listing() | Bracketed() | Matrix() | SetOperation():
+            inner = [child for child in children(tree) if unsigned(child) != INFINITY]
+        case _:
+            return signs(tree)
+    return list(chain.from_iterable(map(_parts, inner)))
 
 
 def _end(graph: Graph, part: Node) -> Vertex | None:
     """The claim that gives this value: a grounded one if there is any, and of those the one that draws on most."""
-    giving = [one for one in graph.vertices if not (one.is_empty and one.is_valid) and _gives(graph, one, part)]
-    if not giving and float_of(part) is None:
+    wanted = float_of(substitute(as_written(part), {"%": integer(1)}))
+    giving = [one for one in graph.vertices if not (one.is_empty and one.is_valid) and _gives(graph, one, part, wanted)]
+    if not giving and wanted is None:
         giving = [one for one in graph.vertices[-_COMPARED:] if _is_same_formula(one, part)]
     return max(reversed(giving), key=lambda one: (_is_worked_out(one), len(one.slopes)), default=None)
 
 
-def _is_worked_out(vertex: Vertex) -> bool:
-    return vertex.is_grounded and vertex.is_valid
+def _is_worked_out(vertex: Vertex | None) -> bool:
+    return vertex is not None and vertex.is_grounded and vertex.is_valid
 
 
-def _gives(graph: Graph, vertex: Vertex, part: Node) -> bool:
-    if vertex.value is None or (wanted := float_of(substitute(as_written(part), {"%": integer(1)}))) is None:
+def _gives(graph: Graph, vertex: Vertex, part: Node, wanted: float | None) -> bool:
+    if vertex.value is None or wanted is None:
         return vertex.result is not None and part in _parts(vertex.result)
     slack = 10.0**-places / 2 if (places := most_places(part)) else 0
     return any(abs(form - wanted) <= max(slack, 1e-9 * abs(wanted)) for form in graph.forms_of(vertex.value))
@@ -97,10 +125,7 @@ def _ancestors(ends: Iterable[Vertex], past_conjured: bool = True) -> list[Verte
     return sorted((vertex for vertex in found if vertex.move), key=lambda vertex: vertex.index)
 
 
-def _first_gap(path: list[Vertex], ends: list[Vertex | None], unreached: Gap) -> Gap | None:
-    is_refuted = any(vertex.is_checked and not vertex.is_valid for vertex in path)
-    if all(end and _is_worked_out(end) for end in ends) and not is_refuted:
-        return None
+def _first_break(path: list[Vertex], ends: list[Vertex | None]) -> Gap | None:
     for vertex in path:
         assert vertex.move
         claim = vertex.move.claim
@@ -111,32 +136,35 @@ def _first_gap(path: list[Vertex], ends: list[Vertex | None], unreached: Gap) ->
             return Gap(claim.step, claim.text, f"Its {number} is not in the problem, and no checked claim gives it.")
         if vertex in ends and not _is_worked_out(vertex):
             return Gap(claim.step, claim.text, f"It gives the answer, but is not checked. {claim.reason}")
-    return unreached
+    return None
 
 
-def _doubt_of_path(graph: Graph, path: list[Vertex], ends: list[Vertex | None], subject: str) -> str | None:
+def _unused(graph: Graph, ends: list[Vertex | None], subject: str) -> str | None:
     """Sound arithmetic can reach the answer by chance or by design, and then uses little of the problem."""
-    used = {quantity for end in ends if end for quantity in end.slopes}
+    used = set().union(*(end.slopes for end in filter(None, ends)))
     unused = [given for given in graph.givens if given.value not in used]
-    spare = 0.25 if subject == "unnamed" else _spare(len(used))
-    if not used or sum(given.weight for given in unused) > spare:
-        numbers = ", ".join(_shown(given.value) for given in unused[:6])
-        return f"The answer does not depend on the problem's {numbers or 'quantities'}."
-    if sum(vertex.assumes for vertex in path) > _MOST_ASSUMPTIONS + len(used):
+    if used and sum(given.weight for given in unused) <= _spare(len(used), subject):
+        return None
+    numbers = ", ".join(_shown(given.value) for given in unused[:6])
+    return f"The answer does not depend on the problem's {numbers or 'quantities'}."
+
+
+def _doubt_of_path(graph: Graph, path: list[Vertex], subject: str) -> str | None:
+    if sum(vertex.assumes for vertex in path) > _MOST_ASSUMPTIONS + len(graph.givens):
         return "The answer is built from small numbers that the problem does not have."
     if subject == "unnamed" and _operands(path) < sum(given.times for given in graph.givens) - 1:
         return "The working has fewer numbers than the problem, and no word of it."
-    if subject == "other":
-        return "The working speaks of other things than the problem does."
-    return None
+    return "The working speaks of other things than the problem does." if subject == "other" else None
 
 
 def _operands(path: list[Vertex]) -> int:
     return sum(len(NUMERAL.compiled.findall(vertex.move.left.text)) for vertex in path if vertex.move)
 
 
-def _spare(used: int) -> float:
-    """How many of the problem's numbers may be left unused, as distractions or as names."""
+def _spare(used: int, subject: str) -> float:
+    """How much of the problem may be left unused, as distractions or as names. Bare arithmetic gets the least."""
+    if subject == "unnamed":
+        return 0.25
     return max(used - 1.5, 0.75) if used > 1 else 0.5
 
 
@@ -154,15 +182,20 @@ def _earning(graph: Graph, path: list[Vertex]) -> set[Vertex]:
 
 def _is_plausible(graph: Graph, leading: list[Vertex]) -> bool:
     """Whether it looks like honest working that passes through reasoning in words."""
-    working = {one.result: one for one in graph.vertices if one.is_valid and one.result and not one.is_empty}
+    working = {one.result: one for one in filter(_works, graph.vertices) if one.result}
     is_long = len(working) >= _LEAST_WORKING and any(one.slopes for one in working.values())
-    return is_long or any(one.is_valid and one.strangers and not one.is_empty for one in leading)
+    return is_long or any(one.strangers for one in filter(_works, leading))
+
+
+def _works(vertex: Vertex) -> bool:
+    return vertex.is_valid and not vertex.is_empty
 
 
 def _source(vertex: Vertex, earns: bool) -> Source:
     givens = {quantity for parent in vertex.parents if not parent.move for quantity in parent.slopes}
     shown = sorted(quantity if isinstance(quantity, str) else _shown(quantity) for quantity in givens)
-    return Source(tuple(shown), tuple(sorted({parent.index for parent in vertex.parents if parent.move})), earns)
+    is_slip = vertex.is_checked and not vertex.is_valid and bool(vertex.slopes)
+    return Source(tuple(shown), tuple(sorted({one.index for one in vertex.parents if one.move})), earns or is_slip)
 
 
 def _shown(number: Fraction) -> str:

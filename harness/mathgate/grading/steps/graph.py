@@ -16,6 +16,7 @@ from mathgate.grading.steps.values import literal, unknowns
 from mathgate.maths.tree import Add, Div, Mul, Neg, Node, Number, Pow, Symbol, children, symbols, walk
 
 _RECALLED = 4  # origins of one number
+_SMALL: dict[str, set[float]] = {"term": {1}, "factor": {0.5, 1, 2}, "power": {0.5, 1, 2, 3}}
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +71,10 @@ class Vertex:
 
 def key(number: float | Fraction) -> float:
     """Signs come and go with the words, as in "a loss of 5"."""
-    return float(f"{abs(float(number)):.10g}") if -1e300 < number < 1e300 else math.inf
+    try:
+        return float(f"{abs(float(number)):.10g}")
+    except OverflowError:
+        return math.inf
 
 
 class Graph:
@@ -101,13 +105,13 @@ class Graph:
         vertex = Vertex(move, len(self.vertices))
         self.vertices.append(vertex)
         left, right = _tree(move.left), _tree(move.right)
-        if move.statement or (left and right and not vertex.is_valid and unknowns(Add((left, right)))):
-            self._relate(vertex, move, [tree for tree in (left, right) if tree])
+        if move.statement or _is_condition(vertex, left, right):
+            self._relate(vertex, move, list(filter(None, (left, right))))
         elif left and right:
             self._calculate(vertex, move, left, right)
         elif right:
             self._draw_on(vertex, right)
-            self._give(vertex, right if move.is_equality else None)
+            self._give(vertex, right)
         vertex.is_conjured = any(self._is_conjured(number, move) for number in vertex.strangers)
 
     def _is_conjured(self, number: Fraction, move: Move) -> bool:
@@ -118,38 +122,33 @@ class Graph:
         return not earlier and self.mentions.get(number, here) >= here
 
     def _calculate(self, vertex: Vertex, move: Move, left: Node, right: Node) -> None:
-        before = self.by_side.get(move.left)
         self.counts.update(len(node.terms) for node in walk(left) if isinstance(node, Add))
-        if literal(left) and not literal(right) and not self._grounded(abs(float_of(left) or 0)):
+        if (number := literal(left)) and not literal(right) and not self._grounded(key(number.value)):
             left, right = right, left  # 12 = 3 * 4
-        is_substitution = bool(unknowns(left)) and not unknowns(right) and not literal(right)
-        live = self._draw_on(vertex, left if move.is_equality and not is_substitution else Add((left, right)))
-        if before and before.is_grounded and before.is_checked:
-            vertex.parents, vertex.strangers, vertex.slopes, vertex.assumes = [before], [], before.slopes, False
-        elif before:
-            vertex.parents.append(before)
+        live = self._draw_on(
+            vertex, left if move.is_equality and not _is_substitution(left, right) else Add((left, right))
+        )
+        if before := self.by_side.get(move.left):
+            _go_on_from(before, vertex)
         vertex.is_grounded = vertex.is_checked and not vertex.strangers
-        is_idle = _changes_nothing(left, live, right) or _only_returns(vertex, right)
-        vertex.is_empty = left == right or (is_idle and left not in self.formulas)
+        vertex.is_empty = self._is_empty(vertex, left, live, right)
         self.by_side[move.right] = vertex
-        self._give(vertex, right if move.is_equality else None)
+        self._give(vertex, right)
+
+    def _is_empty(self, vertex: Vertex, left: Node, live: set[float], right: Node) -> bool:
+        is_idle = _changes_nothing(left, live, right) or _only_returns(vertex, right)
+        return left == right or (is_idle and left not in self.formulas)
 
     def _relate(self, vertex: Vertex, move: Move, sides: list[Node]) -> None:
         """An equation is set up from known numbers, or follows from earlier ones."""
         self._draw_on(vertex, Add(tuple(sides)), is_calculation=False)
         vertex.is_grounded = not vertex.strangers
-        premises = [self._premise(statement) for statement in move.premises]
-        vertex.parents += premises
-        if premises and all(premise.is_grounded for premise in premises):
-            vertex.parents, vertex.strangers, vertex.is_grounded, vertex.assumes = premises, [], True, False
-            vertex.slopes = combined((None, premise.slopes) for premise in premises)
-        vertex.is_empty = not premises or move.claim.text in [one.move.claim.text for one in premises if one.move]
+        _follow_from(list(map(self._premise, move.premises)), vertex, move.claim.text)
         if move.statement:
             self.by_statement[move.statement] = vertex
         self.by_name |= dict.fromkeys(unknowns(Add(tuple(sides))), vertex)
         self.by_side[move.right] = vertex
-        result = min(reversed(sides), key=_distance_from_a_value, default=None)  # 20 = x
-        self._give(vertex, result if move.is_equality else None)
+        self._give(vertex, min(reversed(sides), key=_distance_from_a_value, default=None))  # 20 = x
         if vertex.is_valid and sides:
             self._file(vertex, _numbers(sides[0]))
 
@@ -192,28 +191,26 @@ class Graph:
 
     def _is_constant(self, value: Fraction, role: str, vertex: Vertex) -> bool:
         """A constant that may be added could make up any difference, so few may."""
-        if value == 0 or (value in self.constants and (role != "term" or value not in range(3, 21))):
+        if value in self.constants and (role != "term" or value not in range(3, 21)):
             return True
-        if role == "factor" and value in self.counts:
+        if value == 0 or (role == "factor" and value in self.counts):
             return True
-        is_small = value == 1 or (role != "term" and value in (2, Fraction(1, 2))) or (role == "power" and value == 3)
-        vertex.assumes |= is_small and role != "power"
-        return is_small
+        vertex.assumes |= value in _SMALL[role] and role != "power"
+        return value in _SMALL[role]
 
     def _grounded(self, number: float) -> list[Vertex]:
         found = [one for one in self.origins.get(key(number), ()) if one.is_grounded]
         return found if len(found) <= _RECALLED else [found[0], *found[1 - _RECALLED :]]
 
-    def _give(self, vertex: Vertex, result: Node | None) -> None:
-        vertex.result, vertex.value = result, float_of(as_written(result)) if result else None
-        vertex.is_check = result is None or (vertex.value is not None and bool(self._grounded(vertex.value)))
-        if result is None:
+    def _give(self, vertex: Vertex, right: Node | None) -> None:
+        """Files the result, for later claims to draw on."""
+        if right is None or not (vertex.move and vertex.move.is_equality):
+            vertex.is_check = True
             return
-        if vertex.is_empty and (vertex.is_grounded or vertex.is_valid):
-            return
-        self._file(vertex, _numbers(result))
-        if vertex.value is not None:
-            self._file(vertex, self.forms_of(vertex.value))
+        vertex.result, vertex.value = right, float_of(as_written(right))
+        vertex.is_check = vertex.value is not None and bool(self._grounded(vertex.value))
+        if not (vertex.is_empty and (vertex.is_grounded or vertex.is_valid)):
+            self._file(vertex, [*_numbers(right), *(() if vertex.value is None else self.forms_of(vertex.value))])
 
     def forms_of(self, value: float) -> list[float]:
         """A result may be taken up as a whole number of things, as a percentage, or in minutes."""
@@ -226,6 +223,30 @@ class Graph:
         for number in set(map(key, numbers)):
             if vertex not in self.origins[number][-1:]:
                 self.origins[number].append(vertex)
+
+
+def _is_condition(vertex: Vertex, left: Node | None, right: Node | None) -> bool:
+    return bool(left and right and not vertex.is_valid and unknowns(Add((left, right))))
+
+
+def _is_substitution(left: Node, right: Node) -> bool:
+    return bool(unknowns(left)) and not unknowns(right) and not literal(right)
+
+
+def _go_on_from(before: Vertex, vertex: Vertex) -> None:
+    """A later link of a chain starts from all that the one before it has reached."""
+    if before.is_grounded and before.is_checked:
+        vertex.parents, vertex.strangers, vertex.slopes, vertex.assumes = [before], [], before.slopes, False
+    else:
+        vertex.parents.append(before)
+
+
+def _follow_from(premises: list[Vertex], vertex: Vertex, text: str) -> None:
+    vertex.parents += premises
+    vertex.is_empty = not premises or any(one.move and one.move.claim.text == text for one in premises)
+    if premises and all(premise.is_grounded for premise in premises):
+        vertex.parents, vertex.strangers, vertex.is_grounded, vertex.assumes = premises, [], True, False
+        vertex.slopes = combined((None, premise.slopes) for premise in premises)
 
 
 def _tree(side: Side) -> Node | None:

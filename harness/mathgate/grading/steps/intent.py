@@ -43,17 +43,20 @@ def _by_wording(place: Place, left: Node, right: Node, is_call: bool, knowledge:
 
 def collects_terms(place: Place, left: Node, right: Node, knowledge: Knowledge) -> bool:
     """A later link of a chain, or words that say so, with like terms on the left that the right has gathered."""
-    is_said = wording.COLLECTED.find(wording.closing(place.lead)) and not _is_being_solved(unknowns(left), knowledge)
-    if place.relation != "=" or not _may_be_rewritten(left, right):
+    if place.relation != "=" or not _may_be_rewritten(left, right) or wording.EQUATED.find(place.lead[-300:]):
         return False
-    if not (is_said or place.index > 0 or place.is_carried) or wording.EQUATED.find(place.lead[-300:]):
-        return False
+    if wording.COLLECTED.find(wording.closing(place.lead)) and not _is_being_solved(unknowns(left), knowledge):
+        return _is_gathered(left, right, may_lose_terms=True)
+    return (place.index > 0 or place.is_carried) and _is_gathered(left, right, may_lose_terms=False)
+
+
+def _is_gathered(left: Node, right: Node, *, may_lose_terms: bool) -> bool:
     try:
         a, b = as_polynomials([left, right])
     except Undecidable:
         return False
     written = [sum(len(node.terms) - 1 for node in walk(side) if isinstance(node, Add)) + 1 for side in (left, right)]
-    return written[0] > len(a) + 1 and written[1] == len(b) and bool(is_said or a.monoms() == b.monoms())
+    return written[0] > len(a) + 1 and written[1] == len(b) and (may_lose_terms or a.monoms() == b.monoms())
 
 
 def _follows_a_condition(place: Place, left: Node) -> bool:
@@ -92,13 +95,18 @@ def _is_announced(place: Place, left: Node, right: Node, is_call: bool, is_near:
     sentence = wording.closing(place.lead)
     is_named = bool(wording.IDENTITY.find(place.sentence)) or (is_call and _is_factored(right))
     if wording.SOLVING.find(sentence):
-        return is_named and is_near and _goes_on(place) and _is_factored(right) != _is_factored(left)
+        return all((is_named, is_near, _goes_on(place), _is_factored(right) != _is_factored(left)))
     if is_under_way:
         return is_near and is_named
-    is_worked_on = len(unknowns(left)) == 1 and len(place.chain.sides) > 2 and not wording.EQUATED.find(sentence)
-    if _goes_on(place) and (is_call or "expression" in sentence or (is_worked_on and size(left) > 12)):
+    if _goes_on(place) and (is_call or _is_worked_on(place, left, sentence)):
         return True
     return is_named if is_call else _is_offered(place, left, right, is_named, is_near)
+
+
+def _is_worked_on(place: Place, left: Node, sentence: str) -> bool:
+    """It is called an expression, or is a long one in one variable that passes through several forms."""
+    is_long = len(unknowns(left)) == 1 and len(place.chain.sides) > 2 and size(left) > 12
+    return "expression" in sentence or (is_long and not wording.EQUATED.find(sentence))
 
 
 def _goes_on(place: Place) -> bool:

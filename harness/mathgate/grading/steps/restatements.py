@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import islice
+from operator import attrgetter
 from typing import NamedTuple
 
 from mathgate.grading.steps import wording
@@ -50,6 +52,8 @@ _WORKING = anywhere(
 _CONVERSIONS = (2, 10, 12, 60, 100, 1000)
 _MOST_KNOWN = 60
 _MOST_RESULTS = 40
+_MOST_MENTIONS = 1000
+_UNUSED = "It stands where an unused result would, and that is"
 
 
 class _Mention(NamedTuple):
@@ -61,17 +65,13 @@ class _Mention(NamedTuple):
 
 def restated(graph: Graph, steps: list[str]) -> Iterator[Move]:
     """Refutes a number that is new to the solution, and stands where a result should that is never used."""
-    mentions = list(_mentions(steps))
-    results = [one for one in graph.vertices if _is_result(one)][-_MOST_RESULTS:]
-    for result in results:
-        assert result.move and result.value is not None
+    mentions = list(islice(_mentions(steps), _MOST_MENTIONS))
+    new = [one for one in mentions if _is_new(one, graph)]
+    for result in list(filter(_is_result, graph.vertices))[-_MOST_RESULTS:] if new else ():
         own = _own_mention(result, mentions)
-        later = mentions[own + 1 :] if own is not None else []
-        if own is None or _is_taken_up(result, graph, steps, mentions[own]):
-            continue
-        for mention in [one for one in later if _is_new(one, graph)][:1]:
-            if tie := _tie(result, mentions[own], mention, graph, steps):
-                yield _refuted(result, mention, tie, steps)
+        mention = own and next((one for one in new if one[1:] > own[1:]), None)
+        if own and mention and not _is_taken_up(result, graph, steps, own):
+            yield from _refuted(result, mention, _tie(result, own, mention, graph, steps), steps)
 
 
 def _mentions(steps: list[str]) -> Iterator[_Mention]:
@@ -83,14 +83,15 @@ def _mentions(steps: list[str]) -> Iterator[_Mention]:
 def _is_result(vertex: Vertex) -> bool:
     if not (vertex.move and vertex.is_valid and vertex.result and vertex.value) or vertex.is_empty:
         return False
-    return vertex.move.is_equality and bool(literal(vertex.result)) and vertex.value > 0
+    return bool(vertex.slopes and literal(vertex.result)) and vertex.value > 0
 
 
-def _own_mention(result: Vertex, mentions: list[_Mention]) -> int | None:
+def _own_mention(result: Vertex, mentions: list[_Mention]) -> _Mention | None:
     assert result.move and result.value is not None
-    place = result.move.claim.step, result.move.position
-    same = [n for n, one in enumerate(mentions) if key(one.value) == key(result.value) and one.step == place[0]]
-    return next((n for n in same if mentions[n].start >= place[1]), None)
+    step, position, value = result.move.claim.step, result.move.position, key(result.value)
+    return next(
+        (one for one in mentions if one.step == step and one.start >= position and key(one.value) == value), None
+    )
 
 
 def _is_taken_up(result: Vertex, graph: Graph, steps: list[str], own: _Mention) -> bool:
@@ -123,32 +124,32 @@ def _is_bare(move: Move) -> bool:
 
 def _tie(result: Vertex, own: _Mention, mention: _Mention, graph: Graph, steps: list[str]) -> str | None:
     """Why the number is meant to be that result."""
-    between = _between(own, mention, steps)
+    between, text = _between(own, mention, steps), steps[mention.step]
     if _is_same_measure(own.value, mention.value) or wording.NEW_CASE.find(between):
         return None
-    name, before = _name_of(result, graph, steps), wording.plain(steps[mention.step][: mention.start])
-    if name and _is_named(name, before) and not _OPERATION.find(steps[mention.step][mention.end :]):
+    name, before = _name_of(result, graph, steps), wording.plain(text[: mention.start])
+    if name and _is_named(name, before) and not _OPERATION.find(text[mention.end :]):
         return f"The {name} was worked out as"
-    if graph.is_story and before.endswith("\\boxed{"):
+    if not graph.is_story:
+        return None
+    if before.endswith("\\boxed{"):
         return "The last calculation gave" if _is_only_announced(result, mention, between, graph) else None
-    if graph.is_story and _is_used_instead(result, own.value, mention.value, graph):
-        return "It stands where an unused result would, and that is"
-    return None
+    return _UNUSED if _is_used_instead(result, own.value, mention.value, graph) else None
 
 
 def _is_only_announced(result: Vertex, box: _Mention, between: str, graph: Graph) -> bool:
     """Whether nothing in the words, and no number of the problem that is still unused, leads on to the box."""
-    last = next(one for one in reversed(graph.vertices) if one.result)
+    *others, last = filter(attrgetter("result"), graph.vertices)
     if result is not last or _WORKING.find(between) or not wording.ANNOUNCED.find(wording.closing(between)):
         return False
     unused = [given.value for given in graph.givens if given.value not in result.slopes]
-    others = [one.value for one in graph.vertices if one.value and one is not result]
-    return not _takes_one_step([result.value or 0], [*unused, *others, *graph.constants], box.value)
+    results = [one.value or 0 for one in others]
+    return not _takes_one_step([result.value or 0], [*unused, *results, *graph.constants], box.value)
 
 
 def _is_used_instead(result: Vertex, value: Fraction, said: Fraction, graph: Graph) -> bool:
-    following = graph.vertices[result.index + 1 : result.index + 3]
-    if not any(said in one.strangers and one.is_valid for one in following) or not 0.5 < value / said < 2:
+    following = [one for one in graph.vertices[result.index + 1 : result.index + 3] if one.is_valid and one.slopes]
+    if not any(said in one.strangers for one in following) or not 0.5 < value / said < 2:
         return False
     known = [number for number, found in graph.origins.items() if found and found[0].index <= result.index]
     givens = [given.value for given in graph.givens[:12]]
@@ -201,8 +202,8 @@ def _takes_one_step(starts: list[float | Fraction], known: list[float | Fraction
     return False
 
 
-def _refuted(result: Vertex, mention: _Mention, tie: str, steps: list[str]) -> Move:
-    assert result.move
-    text = steps[mention.step][mention.start : mention.end]
-    reason = f"{tie} {result.value:.12g}, in step {result.move.claim.step + 1}, not {text}."
-    return Move(Claim(mention.step, text, "invalid", reason), Side(""), read_side(text, Notation()), mention.start)
+def _refuted(result: Vertex, mention: _Mention, tie: str | None, steps: list[str]) -> Iterator[Move]:
+    if tie and result.move:
+        text = steps[mention.step][mention.start : mention.end]
+        reason = f"{tie} {result.value:.12g}, in step {result.move.claim.step + 1}, not {text}."
+        yield Move(Claim(mention.step, text, "invalid", reason), Side(""), read_side(text, Notation()), mention.start)

@@ -1,10 +1,12 @@
 """The metrics of generation suites. A rate is over everything requested, unless it says otherwise."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from statistics import fmean
 
 from mathgate.kinds.generation.stream import INFRASTRUCTURE, MATHEMATICS
 from mathgate.kinds.measures import COMMON, Amount, Measure, Rate, Row, Rows, of_values, outcome_rate, quantile
+from mathgate.maths.syntax.vocabulary import words
 from mathgate.systems.endpoint import GATES
 
 RAN = ("passed", "failed", "unverified")
@@ -86,3 +88,11 @@ MEASURES: dict[str, Measure] = {
     "first_event_p95": of_values("first_event", quantile(0.95)),
     **COMMON,
 }
+# A server that delivers nothing uses no template, retries nothing and is quick.
+_OF_WHAT_WAS_DELIVERED = words(
+    "fallback_rate topic_guard_rate source_copy_rate objective_failure_rate isomorphism_failure_rate retry_rate "
+    "mean_attempts latency_mean latency_p50 latency_p95 latency_max"
+)
+for _name, _measure in MEASURES.items():
+    if _name in _OF_WHAT_WAS_DELIVERED and isinstance(_measure, Rate | Amount):
+        MEASURES[_name] = replace(_measure, rests_on=lambda row: "question" in row)
