@@ -117,6 +117,19 @@ def test_the_elliptic_convention_applies_to_integral_and_answer():
     assert marks("2E(1)", check_reference(integral, "2", options), options) == ("equal", "equal")
 
 
+@pytest.mark.parametrize(
+    ("integral", "reference", "meaning"),
+    [
+        (r"\int_0^1x\,\Phi(1,2;x)\,dx", "e-2", "Kummer's function"),
+        (r"\int_{-1}^1\operatorname{arccot}x\,dx", r"\pi", "pi/2 - arctan x"),
+    ],
+)
+def test_a_right_reference_is_not_blamed_for_its_convention(integral, reference, meaning):
+    checked = check_reference(integral, reference)
+    assert checked.status == "agrees" and meaning in checked.reason
+    assert check_reference(integral, f"2({reference})").status == "disagrees"
+
+
 def test_bad_options_are_refused():
     with pytest.raises(MathgateError, match="tolerance"):
         Options(tolerance=-1)

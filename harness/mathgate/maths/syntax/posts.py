@@ -52,6 +52,7 @@ _RESPELLINGS = [
         (r"\\(?:q?quad|hfill)\s*(?:\\text\s*\{\s*)?\((?:[0-9]{1,3}[a-z]?|\*|\\star|\\ast)\)\}?(?=[\s.,$]*$)", " "),
         (rf"\\genfrac\s*\{{\}}\s*\{{\}}\s*\{{0pt\}}\s*\{{[0-3]?\}}\s*({_GROUP})\s*({_GROUP})", r"{\1\\atop\2}"),
         (r"\\mathop\s*\{\s*\\rm\s+([A-Za-z]+)\s*\}", r"\\operatorname{\1}"),
+        (r"\\overline\s*\{\s*(\\(?:operatorname|mathrm|text)\s*\{\s*Ei\s*\})\s*\}", r"\1"),  # tables' principal value
         (r"\\mathfrak\s*(?:\{\s*I\s*\}|I)", r"\\Im "),
         (r"\\mathfrak\s*(?:\{\s*R\s*\}|R)", r"\\Re "),
     )

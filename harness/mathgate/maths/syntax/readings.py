@@ -12,6 +12,7 @@ from mathgate.maths.tree import (
     Call,
     Div,
     Mul,
+    Neg,
     Node,
     Number,
     Pow,
@@ -23,6 +24,7 @@ from mathgate.maths.tree import (
     symbols,
     walk,
 )
+from mathgate.maths.values.identity import variables
 
 Elliptic = Literal["modulus", "parameter"]
 Notation = Mapping[str, str]
@@ -111,6 +113,14 @@ _MEANINGS: dict[str, dict[str, _Meaning]] = {
         "erf": _Meaning("the error function", "error function", _named("erf")),
         "normal": _Meaning("the normal distribution function", "normal", _normal_distribution),
     },
+    "Phi3": {
+        "lerch": _Meaning("Lerch's transcendent", "lerch", _named("lerch")),
+        "kummer": _Meaning("Kummer's function", "confluent", lambda *args: Call("hyper", (_ONE, *args))),
+    },
+    "arccot": {
+        "odd": _Meaning("arctan(1/x)", "odd function", _named("acot")),
+        "positive": _Meaning("pi/2 - arctan x", "range", lambda x: minus(_HALF_PI, Call("atan", (x,)))),
+    },
     "beta": {
         "dirichlet": _Meaning("Dirichlet's function", "dirichlet", _named("dirichlet_beta")),
         "nielsen": _Meaning("Nielsen's function", "nielsen", _nielsen),
@@ -125,9 +135,9 @@ _MEANINGS: dict[str, dict[str, _Meaning]] = {
     },
 }
 # `evaluate` takes these when it is not told, and says so. Each is what nearly every writer means.
-USUAL: Notation = {"K": "modulus", "beta": "dirichlet", "F": "dawson"}
+USUAL: Notation = {"K": "modulus", "beta": "dirichlet", "F": "dawson", "Phi3": "lerch", "arccot": "odd"}
 _LETTER_OF = {"laguerre?": "L", "associated_legendre?": "P"}
-_SHOWN = {"K": "each of K, E, F and Pi", "brackets": "[ ]", "constant": "the constant C"}
+_SHOWN = {"K": "each of K, E, F and Pi", "brackets": "[ ]", "constant": "the constant C", "Phi3": "Phi"}
 
 
 class Reading(NamedTuple):
@@ -175,14 +185,16 @@ def readings(trees: tuple[Node, ...], notation: Notation, question: str = "") ->
 def _letter(call: Call) -> str:
     if call.name.endswith("?"):
         return _LETTER_OF.get(call.name, call.name[:-1])
+    if call.name == "acot":  # its two branches agree at a positive constant
+        return "arccot" if variables(call) - {"phi", "varphi"} or Neg in map(type, walk(call)) else ""
     return "K" if call.name in OF_PARAMETER else ""
 
 
 def _candidates(letter: str, calls: list[Call], question: str) -> list[str]:
     meanings = _MEANINGS[letter]
     if spoken := [name for name, meaning in meanings.items() if meaning.word in question]:
-        # "Parameter" and "integer" have other uses, so they only say what to try first.
-        return spoken if letter not in ("K", "brackets") else list(dict.fromkeys((*spoken, *meanings)))
+        # "Parameter", "integer" and "range" have other uses, so they only say what to try first.
+        return spoken if letter not in ("K", "brackets", "arccot") else list(dict.fromkeys((*spoken, *meanings)))
     own = [call for call in calls if _letter(call) == letter]
     if (
         letter in ("H", "L")
@@ -202,7 +214,7 @@ def _is_no_degree(order: Node) -> bool:
 
 def _resolved(node: Node, chosen: Notation) -> Node:
     node = map_children(node, lambda child: _resolved(child, chosen))
-    if isinstance(node, Call) and node.name.endswith("?"):
+    if isinstance(node, Call) and _letter(node) not in ("", "K"):
         letter = _letter(node)
         node = _MEANINGS[letter][chosen[letter]].build(*node.args)
     if isinstance(node, Call) and node.name in OF_PARAMETER and "K" in chosen:

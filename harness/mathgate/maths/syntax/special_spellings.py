@@ -81,7 +81,7 @@ LETTERS: dict[str, Forms] = {
     "U": {"_2": "chebyshev_u", "3": "tricomi"},
     "M": {"3": "kummer", "_3": "whittaker_m"},
     "W": {"1": "principal_w", "_2": "lambertw", "_3": "whittaker_w"},
-    "Phi": {"1": "Phi?", "3": "lerch"},
+    "Phi": {"1": "Phi?", "3": "Phi3?"},
     "beta": {"1": "beta?", "2": "beta"},
     "eta": {"1": "dirichlet_eta"},
     "chi": {"_2": "chi", "1": "coshint"},
