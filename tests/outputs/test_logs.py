@@ -73,10 +73,12 @@ def test_grade_lists_the_verdicts_that_differ(project, log, differences):
 
 def test_one_command_gives_gates_and_a_comparison_with_another_tools_log(project):
     options = ["--baseline", LOGS / "lm_eval_repeats.jsonl", "--gate", "pass@2 >= 0.9", "-o", "verdicts.jsonl"]
+    options += ["--suite", "sums"]
     done = project.mathgate("grade", LOGS / "inspect_epochs.eval", *options)
     assert (done.code, done.gates, done.metric("pass@2")) == (1, ["missed"], 0.75)
     assert "1 broke, 0 fixed" in done.output and "3 (sample 1): match says correct, mathgate says trunc" in done.output
     assert len((project.folder / "verdicts.jsonl").read_text().splitlines()) == 8
+    assert done.path.parent.name == "sums"
     again = project.mathgate("regrade", done.path)
     assert again.records == done.records and "1 broke, 0 fixed" in again.output
 
@@ -138,6 +140,17 @@ def test_a_list_of_replies_in_a_row(grade):
         grade([{**row, "code": ["1"]}])
 
 
+def test_rows_with_no_question_are_graded_as_verify_does_and_can_be_regraded(project):
+    rows = [
+        {"gold": "C_1 e^x + C_2 e^{-x}", "response": r"\boxed{y = C_1\cosh x + C_2\sinh x}"},
+        {"check": {"solves": "x^2 = 4"}, "response": "2"},
+        {"error": "timed out"},
+    ]
+    done = project.mathgate("grade", project.rows("out.jsonl", rows))
+    assert (done.code, letters(done.records)) == (0, "cce") and "3: error." in done.output
+    assert project.mathgate("regrade", done.path).records == done.records
+
+
 def test_a_row_with_a_check_needs_no_gold(grade):
     assert grade([{"check": {"solves": "x^2 = 4", "span": None}, "responses": ["-2", "3"]}]) == "cw"
 
@@ -170,6 +183,8 @@ def test_any_of_lm_evals_targets_is_right(grade):
     assert grade([lm_eval_row(0, "Go", "['1', '2']", ["2"]), lm_eval_row(1, "Go on", "[1, 2]", ["2"])]) == "cw"
     with pytest.raises(MathgateError, match="likelihoods"):
         grade([lm_eval_row(0, "Go", "1", [["-1.5", "False"]])])
+    with pytest.raises(MathgateError, match="--log_samples"):
+        grade([{"results": {}, "n-shot": {}}])
 
 
 def test_the_results_of_a_batch(grade):

@@ -22,7 +22,7 @@ from mathgate.systems.recording import Recording
 
 _COLUMNS = ("gold", "response", "question")
 _ERRORS_SHOWN = 5
-_MARKING = ("form", "rounding", "tolerance")
+_SPEC_KEYS = ("form", "rounding", "tolerance", "suite")
 
 
 @click.command()
@@ -37,6 +37,7 @@ _MARKING = ("form", "rounding", "tolerance")
 )
 @click.option("--tolerance", type=click.FloatRange(0), help="Accept numbers within this relative error.")
 @click.option("--data", metavar="FILE|BENCHMARK", help="Take the golds from this data file, spec or benchmark.")
+@click.option("--suite", metavar="NAME", help="The name under which its reports pair with others. Default: the file's.")
 def command(file: Path, output: Path | None, data: str | None, **given: Any) -> None:
     """Grade a FILE of existing outputs: rows with a gold and replies, a log of lm-eval, Inspect or lighteval, or the
     results of a batch.
@@ -45,7 +46,9 @@ def command(file: Path, output: Path | None, data: str | None, **given: Any) -> 
     """
     if output and output.resolve() in (file.resolve(), Path(data or file).resolve()):
         raise MathgateError(f"{output}: is the file being graded. Write the verdicts to another.")
-    named, marking = _taken(given, _COLUMNS), _taken(given, _MARKING)
+    named, marking = _taken(given, _COLUMNS), _taken(given, _SPEC_KEYS)
+    if data and "suite" in marking:
+        raise MathgateError("--data names the suite. Leave out --suite, or set `suite` in a spec.")
     recording = Recording(file, named)
     if not recording.outputs:
         raise MathgateError(f"{file}: has no rows or samples. Give a file of replies, or a log written with them.")

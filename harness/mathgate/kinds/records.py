@@ -8,6 +8,7 @@ from mathgate.errors import MathgateError, clip
 from mathgate.files import Json
 from mathgate.kinds.base import AnyCase, AnyKind, AnySuite
 from mathgate.kinds.facts import Labels, Listed, Record, Reply, Row, fact
+from mathgate.specs.schema import Item
 
 RECORD_FORMAT = 1
 _LONGEST_LABEL = 100
@@ -42,6 +43,17 @@ def record_of(case: AnyCase, reply: Reply) -> Record:
 def reply_in(record: Record) -> Reply:
     """The part of a record that came from outside, which is all that grading it again needs."""
     return cast(Reply, {name: fact(record, name) for name in record["reply_keys"]})
+
+
+def item_from(data: Json, kind: AnyKind) -> Item:
+    """The item of a record or of a file of outputs. That may lack its question or gold, or have one that a spec could
+    not: nobody can mend a log."""
+    texts = {name: data.get(name, "") for name in ("question", "answer") if "correct" in kind.outcomes}
+    try:
+        item: Item = kind.item_model.model_validate(data)
+    except ValueError:
+        item = kind.item_model.model_validate(data | dict.fromkeys(texts, "?")).model_copy(update=texts)
+    return item
 
 
 def reply_digest(record: Record) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 from mathgate.files import Json
 from mathgate.kinds.base import AnySuite
 from mathgate.kinds.facts import Record
+from mathgate.kinds.records import item_from
 from mathgate.reports.baseline import read_baselines
 from mathgate.reports.formats import write_reports
 from mathgate.reports.gate_syntax import parse_gate
@@ -53,14 +54,7 @@ def _with_items(suite: AnySuite, ledger: Ledger) -> AnySuite:
     if suite.items or not suite.spec.baseline:
         return suite
     items = {record["id"]: record["item"] for record in ledger.records() if record["suite"] == suite.name}
-    return replace(suite, items=[_item(suite, item) for item in items.values()])
-
-
-def _item(suite: AnySuite, data: Json) -> Any:
-    try:
-        return suite.kind.item_model.model_validate(data)
-    except ValueError:  # the texts of a log that was graded were taken as they stood
-        return suite.kind.item_model.model_construct(**data)
+    return replace(suite, items=[item_from(item, suite.kind) for item in items.values()])
 
 
 def written_without_cases(skipped: Sequence[Skipped], command: str, notes: Sequence[str]) -> Written:

@@ -14,8 +14,9 @@ from mathgate.kinds import kind_named
 from mathgate.kinds.base import AnyCase, AnySuite, Case, Suite
 from mathgate.kinds.facts import Record, Reply
 from mathgate.kinds.recorded import recorded_reply
-from mathgate.kinds.records import record_of
+from mathgate.kinds.records import item_from, record_of
 from mathgate.reports.provenance import now
+from mathgate.reports.stored import STAMP
 from mathgate.run.again import Written, written_again
 from mathgate.run.items import refuse_missing_value
 from mathgate.run.suites import digest_of, load_benchmark, load_suite
@@ -30,7 +31,6 @@ from mathgate.systems.faults import CallFailed
 from mathgate.systems.recording import Recording
 from mathgate.systems.replay import output_for
 
-_UNKNOWN = "(not in the file)"
 _BEST_FIRST = ("correct", "unresolved")
 
 
@@ -57,7 +57,7 @@ def graded_alone(recording: Recording, marking: Json) -> Graded:
     spec = validate(kind.spec_model, settings, at("the command line"))
     spec.repeats = min(max(Counter((case.name, case.system) for case in cases).values()), MAX_REPEATS)
     systems = list(dict.fromkeys(case.system for case in cases))
-    suite = Suite(_name(path), str(path), kind, spec, systems, spec_sha256=sha256_of(path))
+    suite = Suite(spec.suite or _name(path), str(path), kind, spec, systems, spec_sha256=sha256_of(path))
     records: list[Record] = []
     items: dict[str, Item] = {}
     for position, (output, name, system, sample) in enumerate(cases):
@@ -94,7 +94,7 @@ def _replayed(recording: Recording, case: AnyCase) -> Reply:
 
 def _name(path: Path) -> str:
     """Without what changes from run to run, so that the reports of one task share a folder and a history."""
-    name = re.sub(r"^(?:samples|details)_(.+)_\d{4}-\d\d-\d\dT[\d.-]+$", r"\1", stem(path))
+    name = re.sub(r"^(?:samples|details)_(.+)_\d{4}-\d\d-\d\dT[\d.-]+$", r"\1", STAMP.sub("", stem(path)))
     name = re.sub(r"^\d{4}-\d\d-\d\dT[\d+-]+_(.+)_\w{22}$", r"\1", name)
     return re.sub(r"[^\w .+-]", "_", name).strip(". -+")[:100] or "outputs"
 
@@ -108,11 +108,11 @@ def _read_typed_golds(outputs: list[Output]) -> None:
 
 
 def _items(suite: AnySuite, name: str, output: Output) -> list[Item]:
-    """One for each gold that would do. Their texts are not checked as a spec's are: nobody can mend a log."""
-    model = suite.kind.item_model
-    shared: Json = {"id": name, "question": output.question or _UNKNOWN, "choices": output.choices[:26]}
+    """One for each gold that would do."""
+    shared: Json = {"id": name, "question": output.question or "", "choices": output.choices[:26]}
     if isinstance(output.check, dict) and (check := {k: v for k, v in output.check.items() if v is not None}):
-        shared["check"] = validate(model, {"question": _UNKNOWN, "check": check}, at(output.where)).check
+        validate(suite.kind.item_model, {"question": "?", "check": check}, at(output.where))
+        shared["check"] = check
     with located(output.where):
         golds = [text for text in map(gold_text, output.golds) if text] or [""] * ("check" in shared)
         if not golds and not (output.error and output.tool in ("Inspect", None)):
@@ -121,7 +121,7 @@ def _items(suite: AnySuite, name: str, output: Output) -> list[Item]:
             )
         for gold in golds if output.delimiter else ():
             refuse_missing_value(gold)
-    return [model.model_construct(**shared, answer=gold) for gold in golds or [_UNKNOWN]]
+    return [item_from({**shared, "answer": gold}, suite.kind) for gold in golds or [""]]
 
 
 def _best(cases: list[AnyCase], reply: Reply) -> Record:

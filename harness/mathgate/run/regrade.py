@@ -10,7 +10,7 @@ from mathgate.errors import MathgateError
 from mathgate.files import sha256_of
 from mathgate.kinds.base import AnyCase, Case
 from mathgate.kinds.facts import Record
-from mathgate.kinds.records import record_of, reply_in
+from mathgate.kinds.records import item_from, record_of, reply_in
 from mathgate.reports.skipped import skipped_in
 from mathgate.reports.stored import StoredReport
 from mathgate.run.again import Written, written_again
@@ -50,7 +50,7 @@ def regrade(
 def _regraded_records(stored: StoredReport, revisions: Mapping[str, Revision]) -> Iterator[Record]:
     for record in stored.records():
         suite = stored.suite(record["suite"])
-        asked = suite.kind.item_model.model_validate(record["item"])
+        asked = item_from(record["item"], suite.kind)
         if item := revisions[suite.name].items.get(asked.id) if suite.name in revisions else asked:
             yield _regraded(record, Case(suite, item, record["system"], record["sample"], record["position"]), asked)
 

@@ -40,6 +40,11 @@ def _logged(path: Path, first: DataRow, rows: Iterator[DataRow]) -> Iterable[Out
         return chain.from_iterable(map(batch.from_batch, rows))
     if {"custom_id", "method", "body"} <= first.values.keys():
         raise MathgateError(f"{path}: holds a batch's requests. Give the file of its results.")
+    if "results" in first.values and first.values.keys() & {"n-shot", "config_general"}:
+        raise MathgateError(
+            f"{path}: holds a harness's totals, and no replies. Give the samples that lm-eval writes with "
+            "--log_samples, or the details that lighteval writes with --save-details."
+        )
     return None
 
 
