@@ -3,23 +3,26 @@
     MATHGATE_CORPORA=path/to/corpora python benchmarks/rules.py
 
 A rule that changes no row of the corpora or the tests decides nothing: delete it, or add the case that needs it.
-Exits with 1 if there is one. The rules that only save time, or that serve integrals, steps or the audit, are left out.
+Exits with 1 if there is one. The rules that only save time, or that serve integrals, steps, lint or the audit, are left
+out.
 """
 
+import json
 import re
 import sys
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
 from verdicts import corpus_rows, table_rows
 
 from mathgate import verify
-from mathgate.grading.read import choice, cleaning, gold
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+from support.checks import check_cases
 from support.rules import all_rules
 
-ELSEWHERE = ("integrals", "steps", "audit", "formal", "properties", "text.escapes")
+ELSEWHERE = ("integrals", "steps", "audit", "formal", "properties", "problems.golds", "text.escapes")
 SHORTCUTS = ("read.cleaning: what has no dress", "read.alternatives: a plain number or fraction")
 NEVER = re.compile("(?!)")
 
@@ -46,11 +49,18 @@ def use(rule, pattern):
     vars(rule).pop("find", None)
 
 
+@cache
+def caches():
+    """Whatever is kept between verdicts would hide a rule's absence."""
+    modules = [module for name, module in sys.modules.items() if name.startswith("mathgate.grading")]
+    return {value for module in modules for value in vars(module).values() if hasattr(value, "cache_clear")}
+
+
 def status(row):
-    for cache in (cleaning.cleaned, gold._read_once, choice._options):
-        cache.cache_clear()
+    for kept in caches():
+        kept.cache_clear()
     try:
-        return verify(*row).status
+        return verify(*row[:3], check=json.loads(row[3]) if row[3:] else None).status
     except Exception:  # without the rule the code may not run at all
         return "raised"
 
@@ -58,6 +68,7 @@ def status(row):
 def main():
     rows = [(row["gold"], row["response"], row.get("question")) for _, row in corpus_rows("answers/[!s]*.jsonl")]
     rows += [tuple(line.replace("⏎", "\n").split(" | ")[1:]) for _, line in table_rows("grading/cases/*.txt")]
+    rows += [(None, reply, question, json.dumps(check)) for _, _, check, reply, question in check_cases()]
     rules = {name: rule for name, rule in all_rules().items() if not name.startswith(ELSEWHERE + SHORTCUTS)}
     matched, statuses = defaultdict(set), {}
     for name, rule in rules.items():

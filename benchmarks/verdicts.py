@@ -20,6 +20,9 @@ from mathgate import check_steps, evaluate, verify
 from mathgate.grading import integrals
 from mathgate.grading.audit import audit
 
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+from support.checks import check_cases
+
 ROOT = Path(__file__).parent.parent
 TESTS = ROOT / "tests"
 CORPORA = Path(os.environ.get("MATHGATE_CORPORA", "absent"))
@@ -48,6 +51,9 @@ def answers():
         mark, _, arguments = line.partition(" | ")
         verdict = verify(*arguments.replace("⏎", "\n").split(" | "))
         yield f"{table}: {arguments}", mark, verdict.status, verdict.answer, verdict.reason
+    for _, status, check, reply, question in check_cases():
+        verdict = verify(None, reply, question, check=check)
+        yield f"checks: {check} {reply}", status, verdict.status, verdict.answer, verdict.reason
 
 
 def evaluated(name, latex):

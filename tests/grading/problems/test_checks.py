@@ -1,27 +1,16 @@
-from pathlib import Path
-
 import pytest
-import yaml
 
 from mathgate import verify
 from mathgate.errors import MathgateError
-
-STATUSES = {"=": "equal", "x": "different", "?": "unresolved"}
-
-
-def cases():
-    for number, line in enumerate(Path(__file__).with_name("checks.txt").read_text("utf-8").splitlines(), 1):
-        if line.startswith("@"):
-            check, _, question = line[2:].partition("} | ")
-            check = yaml.safe_load(check + "}" * bool(question))
-        elif line and not line.startswith("#"):
-            yield pytest.param(STATUSES[line[0]], check, line[2:], question or None, id=str(number))
+from support.checks import check_cases
 
 
-@pytest.mark.parametrize(("status", "check", "answer", "question"), list(cases()))
-def test_case(status, check, answer, question):
-    verdict = verify(None, f"So we get\n\n$$\\boxed{{{answer}}}$$", question, check=check)
-    assert verdict.status == status, (check, answer, verdict)
+@pytest.mark.parametrize(
+    ("line", "status", "check", "reply", "question"), [pytest.param(*row, id=str(row[0])) for row in check_cases()]
+)
+def test_case(line, status, check, reply, question):
+    verdict = verify(None, reply, question, check=check)
+    assert verdict.status == status, (line, check, verdict)
 
 
 @pytest.mark.parametrize(
