@@ -16,6 +16,7 @@ from mathgate.systems.finish import finish_of
 __all__ = ["compute_score", "trl_reward"]
 
 _GOLD_COLUMNS = ("answer", "ground_truth", "gold", "solution")
+_THINKING_KEYS = ("reasoning_content", "reasoning", "thinking")
 _PROMPT_KEYS = ("prompt", "raw_prompt", "question")
 
 
@@ -31,18 +32,22 @@ def trl_reward(completions: Sequence[Any], prompts: Sequence[Any] | None = None,
     """
     golds = _gold_column(columns) or [None] * len(completions)
     shared = checked({name: columns[name] for name in OPTIONS if not isinstance(columns.get(name, []), list)})
-    lists = {name: values for name, values in columns.items() if isinstance(values, list)}
     tokens = Tokens(columns["tokenizer"]) if hasattr(columns.get("tokenizer"), "decode") else None
     rewards: list[float | None] = []
     for place, (completion, gold) in enumerate(zip(completions, golds, strict=True)):
         try:
-            row = columns | {name: values[place] for name, values in lists.items() if len(values) == len(completions)}
+            row = _row(columns, place, len(completions))
             rollout = _of_trl(completion, None if prompts is None else prompts[place], row, tokens)
             rewards.append(reward(rollout, gold, row, shared))
         except Exception as error:  # one row must not end days of training
             warn_of_row(error)
             rewards.append(None)
     return rewards
+
+
+def _row(columns: Json, place: int, size: int) -> Json:
+    """A column has a value for each row. Anything else is a setting."""
+    return {name: one[place] if isinstance(one, list) and len(one) == size else one for name, one in columns.items()}
 
 
 def _gold_column(columns: Json) -> list[Any] | None:
@@ -66,12 +71,14 @@ def _of_trl(completion: Any, prompt: Any, row: Json, tokens: Tokens | None) -> R
         rollout.is_open = tokens.opens_thinking(prompt) if tokens else ends_in_thinking(prompt)
     if tokens and ids and not (is_chat and len(completion) > 1):  # the tokens of several turns hold tools' results
         rollout.text = tokens.text(ids)
-    elif is_chat and any(completion[-1].get(name) for name in ("reasoning_content", "reasoning", "thinking")):
+    elif is_chat and any(map(completion[-1].get, _THINKING_KEYS)):
         rollout.is_open = False  # TRL has taken the thinking out
-    if ids is not None:
-        is_full = isinstance(row.get("max_tokens"), int) and len(ids) >= row["max_tokens"]
-        rollout.is_cut_off = tokens.is_cut_off(ids) if tokens else is_full
+    rollout.is_cut_off = ids is not None and _is_cut_off(ids, row.get("max_tokens"), tokens)
     return rollout
+
+
+def _is_cut_off(ids: Sequence[int], limit: Any, tokens: Tokens | None) -> bool:
+    return tokens.is_cut_off(ids) if tokens else isinstance(limit, int) and len(ids) >= limit
 
 
 def compute_score(
@@ -117,4 +124,4 @@ def _of_verl(text: Any, row: Json, settings: Json) -> Rollout:
     if is_open is None:
         is_open = any(map(ends_in_thinking, prompts)) or None
     is_cut_off = bool(row.get("truncated")) or finish_of(row.get("finish_reason") or "stop") != "stop"
-    return Rollout(text if isinstance(text, str) else str(text or ""), question, is_open, is_cut_off)
+    return Rollout("" if text is None else str(text), question, is_open, is_cut_off)

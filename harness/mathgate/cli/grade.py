@@ -17,7 +17,7 @@ from mathgate.kinds.recorded import differences
 from mathgate.reports.report import Report
 from mathgate.reports.summary import Line, summary_lines
 from mathgate.reports.tables import tally
-from mathgate.run.outputs import graded_against, graded_alone
+from mathgate.run.outputs import Graded, graded_against, graded_alone
 from mathgate.systems.recording import Recording
 
 _COLUMNS = ("gold", "response", "question")
@@ -46,13 +46,7 @@ def command(file: Path, output: Path | None, data: str | None, **given: Any) -> 
     """
     if output and output.resolve() in (file.resolve(), Path(data or file).resolve()):
         raise MathgateError(f"{output}: is the file being graded. Write the verdicts to another.")
-    named, marking = _taken(given, _COLUMNS), _taken(given, _SPEC_KEYS)
-    if data and "suite" in marking:
-        raise MathgateError("--data names the suite. Leave out --suite, or set `suite` in a spec.")
-    recording = Recording(file, named)
-    if not recording.outputs:
-        raise MathgateError(f"{file}: has no rows or samples. Give a file of replies, or a log written with them.")
-    graded = graded_against(recording, data, marking) if data else graded_alone(recording, marking)
+    graded = _graded(file, data, _taken(given, _COLUMNS), _taken(given, _SPEC_KEYS))
     if output:
         with atomic_writer(output) as written:
             written.writelines(json.dumps(_verdict(record)) + "\n" for record in graded.records)
@@ -65,6 +59,15 @@ def command(file: Path, output: Path | None, data: str | None, **given: Any) -> 
 
 
 command.params += run_options("gate", "baseline", "report-dir", "csv")
+
+
+def _graded(file: Path, data: str | None, named: Json, keys: Json) -> Graded:
+    if data and "suite" in keys:
+        raise MathgateError("--data names the suite. Leave out --suite, or set `suite` in a spec.")
+    recording = Recording(file, named)
+    if not recording.outputs:
+        raise MathgateError(f"{file}: has no rows or samples. Give a file of replies, or a log written with them.")
+    return graded_against(recording, data, keys) if data else graded_alone(recording, keys)
 
 
 def _taken(given: Json, names: tuple[str, ...]) -> Json:

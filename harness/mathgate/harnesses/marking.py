@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
@@ -25,15 +26,18 @@ def checked(options: Mapping[str, Any]) -> Json:
 
 
 def options_in(row: Mapping[str, Any]) -> Json:
-    """Those that a row has. Arrow gives every row's `check` the keys of all the others, and some data holds JSON."""
-    given = {name: plain(row[name]) for name in OPTIONS if name in row}
-    for name, value in given.items():
-        value = json.loads(value) if isinstance(value, str) and value.startswith("{") else value
-        if isinstance(value, Mapping):
-            value = {key: plain(part) for key, part in value.items() if part is not None} or None
-        # A column of whole numbers with gaps is read as floats, with NaN in the gaps.
-        given[name] = int(value) if isinstance(value, float) and value.is_integer() else value
-    return {name: value for name, value in given.items() if value not in (None, "") and value == value}
+    given = {name: _option(plain(row[name])) for name in OPTIONS if name in row}
+    return {name: value for name, value in given.items() if value not in (None, "", {})}
+
+
+def _option(value: Any) -> Any:
+    if isinstance(value, str) and value.startswith("{"):
+        value = json.loads(value)
+    if isinstance(value, Mapping):  # Arrow gives every row's `check` the keys of all the others
+        return {key: plain(part) for key, part in value.items() if part is not None}
+    if isinstance(value, float):  # a column of whole numbers with gaps is read as floats, with NaN in the gaps
+        return None if math.isnan(value) else int(value) if value.is_integer() else value
+    return value
 
 
 def plain(value: Any) -> Any:

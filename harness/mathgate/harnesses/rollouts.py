@@ -36,13 +36,17 @@ def reward(rollout: Rollout, gold: Any, row: Mapping[str, Any], shared: Json) ->
         return None
     if rollout.is_open is None and closes_unopened(rollout.text):
         warn("a reply closes a thinking that it did not open. If the chat template opens it, set thinking_opened=True.")
+    return float(_is_earned(rollout, gold, options))
+
+
+def _is_earned(rollout: Rollout, gold: Any, options: Json) -> bool:
     text = with_think_tags(rollout.text, is_open=bool(rollout.is_open))
     if rollout.is_cut_off or is_still_thinking(text):
-        return 0.0
+        return False
     verdict = verify(gold, text, rollout.question, **options)
     said = text.rpartition("</think>")[2].strip()
     only_asks = not verdict.committed and said.endswith(("?", "？"))
-    return float(bool(verdict) and not only_asks and not _only_repeats(said, rollout.question))
+    return bool(verdict) and not only_asks and not _only_repeats(said, rollout.question)
 
 
 def _only_repeats(text: str, question: str | None) -> bool:

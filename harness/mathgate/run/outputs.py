@@ -110,18 +110,29 @@ def _read_typed_golds(outputs: list[Output]) -> None:
 def _items(suite: AnySuite, name: str, output: Output) -> list[Item]:
     """One for each gold that would do."""
     shared: Json = {"id": name, "question": output.question or "", "choices": output.choices[:26]}
-    if isinstance(output.check, dict) and (check := {k: v for k, v in output.check.items() if v is not None}):
-        validate(suite.kind.item_model, {"question": "?", "check": check}, at(output.where))
+    if check := _check(suite, output):
         shared["check"] = check
     with located(output.where):
-        golds = [text for text in map(gold_text, output.golds) if text] or [""] * ("check" in shared)
-        if not golds and not (output.error and output.tool in ("Inspect", None)):
-            raise MathgateError(
-                "found no gold. Fill it in, name its column with --gold, or take the golds from --data FILE."
-            )
-        for gold in golds if output.delimiter else ():
-            refuse_missing_value(gold)
+        golds = _golds(output, may_lack=bool(check or (output.error and output.tool in ("Inspect", None))))
     return [item_from({**shared, "answer": gold}, suite.kind) for gold in golds or [""]]
+
+
+def _check(suite: AnySuite, output: Output) -> Json:
+    given = output.check if isinstance(output.check, dict) else {}
+    if check := {name: value for name, value in given.items() if value is not None}:
+        validate(suite.kind.item_model, {"question": "?", "check": check}, at(output.where))
+    return check
+
+
+def _golds(output: Output, may_lack: bool) -> list[str]:
+    golds = [text for text in map(gold_text, output.golds) if text]
+    if not (golds or may_lack):
+        raise MathgateError(
+            "found no gold. Fill it in, name its column with --gold, or take the golds from --data FILE."
+        )
+    for gold in golds if output.delimiter else ():
+        refuse_missing_value(gold)
+    return golds
 
 
 def _best(cases: list[AnyCase], reply: Reply) -> Record:

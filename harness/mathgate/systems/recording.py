@@ -24,9 +24,6 @@ class _Problem:
     question: str
     """On one line."""
 
-    def is_called(self, item_id: str) -> bool:
-        return item_id in self.outputs[0].other_ids or item_id == self.outputs[0].id
-
 
 class Recording:
     def __init__(self, path: Path, named: Mapping[str, str] | None = None) -> None:
@@ -100,14 +97,8 @@ class Recording:
     def replies_to(self, suite: str, item_id: str, question: str) -> list[Output]:
         """The question decides before the id, since tools count their problems from 0 and suites from 1."""
         line = _on_one_line(question)
-        by_id = _of_suite(self._by_id.get(item_id, []), suite)
-        found = _of_suite(self._by_question.get(line, []), suite) if line else []
-        found = found or [one for one in by_id if _holds(one.question, line) or _holds(line, one.question)]
-        found = found or _of_suite(self._holding(line), suite)
-        found = found or [one for one in by_id if _is_trusted(one, item_id)]
-        if len(found) > 1:
-            found = [one for one in found if one.is_called(item_id)] or found
-            found = [one for one in found if item_id in one.outputs[0].other_ids] or found
+        found = self._asked(suite, item_id, line) if line else []
+        found = _called(item_id, found or self._named(suite, item_id))
         if len(found) > 1:
             raise CallFailed(
                 f"{self.path} has {len(found)} problems that could be {item_id!r}. Give each row its `id`."
@@ -115,6 +106,16 @@ class Recording:
         if not found or self._taken.setdefault((suite, found[0]), item_id) != item_id:
             return []
         return found[0].outputs
+
+    def _asked(self, suite: str, item_id: str, line: str) -> list[_Problem]:
+        if same := _of_suite(self._by_question.get(line, []), suite):
+            return same
+        by_id = _of_suite(self._by_id.get(item_id, []), suite)
+        alike = [one for one in by_id if _holds(one.question, line) or _holds(line, one.question)]
+        return alike or _of_suite(self._holding(line), suite)
+
+    def _named(self, suite: str, item_id: str) -> list[_Problem]:
+        return [one for one in _of_suite(self._by_id.get(item_id, []), suite) if _is_trusted(one, item_id)]
 
     @cached_property
     def _problems(self) -> list[_Problem]:
@@ -155,6 +156,12 @@ class Recording:
         """Those whose prompt has the question inside it."""
         rarest = min((self._by_word.get(word, []) for word in _WORD.findall(line)), key=len, default=[])
         return [problem for problem in rarest if _holds(problem.question, line)]
+
+
+def _called(item_id: str, problems: list[_Problem]) -> list[_Problem]:
+    """Where a question is asked twice, the ids choose."""
+    called = [one for one in problems if item_id in one.outputs[0].other_ids]
+    return called or [one for one in problems if item_id == one.outputs[0].id] or problems
 
 
 def _is_named(output: Output) -> bool:

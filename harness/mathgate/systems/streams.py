@@ -59,18 +59,21 @@ class Events:
             raise _endless()
         if b"\n" not in piece and b"\r" not in piece and not was_held:
             return []
-        text, held = bytes(self._rest), b""
-        if b"\r" in text:
-            if text.endswith(b"\r"):  # its line feed may be in the next piece
-                text, held = text[:-1], b"\r"
-            text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        text, held = _with_line_feeds(bytes(self._rest))
         joined = _RUN.sub(_as_one, text) if self._has_runs else text
         *events, rest = joined.split(b"\n\n")
         # Some services number or pad each event, and looking for runs would then only cost.
         self._has_runs &= len(joined) < len(text) or len(events) < _FEWEST_TO_JUDGE_BY
         self._rest[:] = rest + held
-        found = [event[5:] if event[:5] == b"data:" and b"\n" not in event else _data(event) for event in events]
-        return [data for data in map(bytes.strip, found) if data]
+        return [data for event in events if (data := _data(event).strip())]
+
+
+def _with_line_feeds(text: bytes) -> tuple[bytes, bytes]:
+    """And a last carriage return, which is held back since its line feed may be in the next piece."""
+    if b"\r" not in text:
+        return text, b""
+    held = b"\r" if text.endswith(b"\r") else b""
+    return text.removesuffix(held).replace(b"\r\n", b"\n").replace(b"\r", b"\n"), held
 
 
 def _as_one(run: re.Match[bytes]) -> bytes:
@@ -85,6 +88,8 @@ def _holds_more(before: bytes, after: bytes) -> bool:
 
 
 def _data(event: bytes) -> bytes:
+    if event.startswith(b"data:") and b"\n" not in event:
+        return event[5:]
     lines = event.removeprefix(b"\xef\xbb\xbf").split(b"\n")
     return b"\n".join(line[5:] for line in lines if line.startswith(b"data:"))
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mathgate.errors import clip
+from mathgate.files import Json
 from mathgate.specs.arrow import Numeral
 from mathgate.specs.outputs.output import Output
 from mathgate.specs.rows import DataRow
@@ -20,10 +21,8 @@ def from_batch(row: DataRow) -> Iterator[Output]:
     name, response = str(row.values.get("custom_id", "")).strip(), row.values.get("response")
     response = response if isinstance(response, dict) else {}
     body = _typed(response.get("body"))
-    if row.values.get("error") or str(response.get("status_code", 200)) != "200" or not isinstance(body, dict):
-        fault = row.values.get("error") or (body.get("error") if isinstance(body, dict) else None) or response
-        message = fault.get("message", fault) if isinstance(fault, dict) else fault
-        yield Output(row.where, name, error=clip(str(message), 300), tool=TOOL, naming="own")
+    if error := _error(row.values.get("error"), response, body):
+        yield Output(row.where, name, error=error, tool=TOOL, naming="own")
         return
     choices = body.get("choices")
     if not isinstance(choices, list) or len(choices) < 2:
@@ -33,6 +32,14 @@ def from_batch(row: DataRow) -> Iterator[Output]:
         # The counts of tokens are of all the choices together.
         alone = {**body, "choices": [choice], "usage": None if sample else body.get("usage")}
         yield Output(row.where, name, sample=sample, body=alone, tool=TOOL, naming="own")
+
+
+def _error(fault: Any, response: Json, body: Any) -> str | None:
+    is_object = isinstance(body, dict)
+    if not fault and is_object and str(response.get("status_code", 200)) == "200":
+        return None
+    fault = fault or (body.get("error") if is_object else None) or response
+    return clip(str(fault.get("message", fault) if isinstance(fault, dict) else fault), 300)
 
 
 def _typed(value: Any) -> Any:

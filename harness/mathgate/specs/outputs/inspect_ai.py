@@ -1,6 +1,7 @@
 """Inspect's logs, as .eval archives or as JSON."""
 
 import json
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 from mathgate.errors import MathgateError
 from mathgate.files import MAX_FILE_BYTES, Json, read_text
 from mathgate.specs.limits import MAX_ROWS, refuse_crowded_json
-from mathgate.specs.outputs.output import Output, said_by, verdicts_in
+from mathgate.specs.outputs.output import Output, golds_in, said_by, verdicts_in
 
 _FAULTS = (LookupError, TypeError, AttributeError, ValueError)
 
@@ -61,7 +62,7 @@ def _archived(path: Path, header: Json) -> Iterator[Json]:
             for name, member in {one.filename: one for one in archive.infolist()}.items():
                 if member.file_size > MAX_FILE_BYTES:
                     raise ValueError(f"{name} is over {MAX_FILE_BYTES // 2**20} MiB")
-                if name.startswith("samples/") and not member.is_dir():
+                if re.fullmatch(r"samples/.*[^/]", name):
                     yield json.loads(archive.read(member))
                 elif name == "header.json" or (name == "_journal/start.json" and not header):
                     header.update(json.loads(archive.read(member)))
@@ -86,33 +87,39 @@ def _never_run(path: Path, header: Json) -> Iterator[tuple[tuple[str, int], Outp
 
 
 def _output(path: Path, sample: Json) -> Output:
-    attached, target = sample.get("attachments") or {}, sample["target"]
+    target, scores = sample["target"], sample.get("scores") or {}
     output = Output(
         f"{path}: sample {sample['id']}",
         str(sample["id"]),
         sample=max(int(sample.get("epoch", 1)), 1) - 1,
-        golds=[gold for gold in (target if isinstance(target, list) else [target]) if gold != ""],
+        golds=golds_in(target),
         check=(sample.get("metadata") or {}).get("check"),
-        question=_text("user", sample["input"], attached),
-        choices=[str(choice) for choice in sample.get("choices") or ()],
-        theirs=verdicts_in({scorer: score["value"] for scorer, score in (sample.get("scores") or {}).items()}),
+        question=_text("user", sample["input"], sample),
+        choices=list(map(str, sample.get("choices") or ())),
+        theirs=verdicts_in({scorer: score["value"] for scorer, score in scores.items()}),
         tool="Inspect",
     )
-    choices = sample.get("output", {}).get("choices")
-    if sample.get("error"):
-        output.error = str(sample["error"]["message"])
-    elif sample.get("limit"):  # on tokens, messages or time
-        output.finish = "length"
-    elif not choices:
-        output.error = "the log has no reply for it"
-    if choices and not output.error:
-        output.response = _text("assistant", [{**choices[0]["message"], "role": "assistant"}], attached)
-        reason = choices[0].get("stop_reason")
-        output.finish = output.finish or ("" if reason == "unknown" else reason)
+    _add_reply(output, sample)
     return output
 
 
-def _text(role: str, turn: Any, attached: Json) -> str:
+def _add_reply(output: Output, sample: Json) -> None:
+    choices = sample.get("output", {}).get("choices")
+    if sample.get("error"):
+        output.error = str(sample["error"]["message"])
+        return
+    if choices:
+        output.response = _text("assistant", [{**choices[0]["message"], "role": "assistant"}], sample)
+        reason = choices[0].get("stop_reason")
+        output.finish = "" if reason == "unknown" else reason
+    if sample.get("limit"):  # on tokens, messages or time
+        output.finish = "length"
+    elif not choices:
+        output.error = "the log has no reply for it"
+
+
+def _text(role: str, turn: Any, sample: Json) -> str:
     """Long texts may stand apart, as attachments."""
+    attached = sample.get("attachments") or {}
     lines = (said_by(role, turn) or "").split("\n")
     return "\n".join(attached.get(line[13:], line) if line.startswith("attachment://") else line for line in lines)

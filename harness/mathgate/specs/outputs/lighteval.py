@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mathgate.errors import MathgateError
 from mathgate.files import Json
-from mathgate.specs.outputs.output import Output, from_one, verdicts_in
+from mathgate.specs.outputs.output import Output, from_one, golds_in, verdicts_in
 from mathgate.specs.rows import DataRow
 
 MARK = {"doc", "metric", "model_response"}
@@ -28,6 +28,7 @@ def _samples(row: DataRow, number: int) -> Iterator[Output]:
     texts, places = response["text"] or [], doc["gold_index"]
     # Scores such as pass@k are of all the samples together.
     marks = {} if texts[1:] else {name: mark for name, mark in row.values["metric"].items() if not _is_of_many(name)}
+    golds = [doc["choices"][int(place)] for place in golds_in(places)]
     for sample, text in enumerate(texts):
         yield Output(
             row.where,
@@ -35,7 +36,7 @@ def _samples(row: DataRow, number: int) -> Iterator[Output]:
             text or "",
             finish=_finish(doc, response, sample),
             sample=sample,
-            golds=[doc["choices"][int(place)] for place in (places if isinstance(places, list) else [places])],
+            golds=golds,
             question=doc["query"],
             prompt=response["input"] if isinstance(response.get("input"), str) else "",
             theirs=verdicts_in(marks),

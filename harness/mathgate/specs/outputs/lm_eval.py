@@ -10,7 +10,7 @@ from typing import Any
 from mathgate.errors import MathgateError
 from mathgate.files import Json, read_text
 from mathgate.specs.columns import ID_COLUMNS, QUESTION_COLUMNS, first_cell
-from mathgate.specs.outputs.output import Output, from_one, said_by, verdicts_in
+from mathgate.specs.outputs.output import Output, from_one, golds_in, said_by, verdicts_in
 from mathgate.specs.rows import DataRow, column_name
 
 MARK = {"doc_id", "resps", "target"}
@@ -71,7 +71,7 @@ def _golds(target: Any) -> list[Any]:
     """Several targets are logged as Python would print their list."""
     if isinstance(target, str) and _LIST_OF_TEXTS.fullmatch(target):
         return [re.sub(r"""\\([\\'"])""", r"\1", quoted[1:-1]) for quoted in re.findall(_QUOTED, target)]
-    return [gold for gold in (target if isinstance(target, list) else [target]) if gold not in (None, "")]
+    return golds_in(target)
 
 
 def _verdicts_on_the_first(log: Json) -> dict[str, bool]:

@@ -53,6 +53,10 @@ def verdicts_in(marks: Mapping[str, Any]) -> dict[str, bool]:
     return {name: word in _RIGHT for name, word in words.items() if word in _RIGHT | _WRONG}
 
 
+def golds_in(target: Any) -> list[Any]:
+    return [gold for gold in (target if isinstance(target, list) else [target]) if gold not in (None, "")]
+
+
 def from_one(place: Any) -> tuple[str, ...]:
     """The id that a suite gives to a row which a tool has counted from 0."""
     text = _WHOLE.sub("", str(place))
@@ -64,7 +68,10 @@ def said_by(role: str, turn: Any) -> str | None:
     if not isinstance(turn, list):
         return turn if isinstance(turn, str) else None
     messages = [one for one in turn if isinstance(one, dict) and one.get("role") == role]
-    content = messages[-1].get("content") if messages else None
+    return _text_of(messages[-1].get("content")) if messages else None
+
+
+def _text_of(content: Any) -> str | None:
     if isinstance(content, list):
         return "\n".join(str(part.get("text")) for part in content if isinstance(part, dict) and part.get("text"))
     return content if isinstance(content, str) else None

@@ -1,6 +1,6 @@
 """Rows with a reply, or a list of replies, under one of the usual column names."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -32,52 +32,57 @@ def columns_with(named: Mapping[str, str]) -> Columns:
     return {**_COLUMNS, **{key: (column_name(name),) for key, name in named.items()}}
 
 
-def from_row(row: DataRow, number: int, columns: Columns) -> Iterator[Output]:
+def from_row(row: DataRow, number: int, columns: Columns) -> Iterable[Output]:
     cells = named_cells(row)
     names = _names(row, cells, columns)
     values = {key: cell(cells, name) for key, name in names.items()}
-    problem = _problem(row, number, cells, names, values)
+    problem = _problem(row, cells, values)
+    _identify(problem, number, names.get("id"), values.get("id"))
     replies = values.get("response")
     if not isinstance(replies, list) or said_by("assistant", replies) is not None:
-        yield _replied(problem, replies, values.get("finish"), values.get("theirs"), names)
-    elif not replies:
-        yield replace(problem, error=problem.error or "its list of replies is empty")
-    else:
-        finishes, marks = (_one_each(values.get(key), replies, row, names.get(key)) for key in ("finish", "theirs"))
-        finishes = finishes or [values.get("finish")] * len(replies)
-        marks = marks or [None if replies[1:] else values.get("theirs")] * len(replies)
-        for sample, parts in enumerate(zip(replies, finishes, marks, strict=True)):
-            yield _replied(replace(problem, sample=sample, tool="a list of replies"), *parts, names)
+        return [_replied(problem, replies, values.get("finish"), values.get("theirs"), names)]
+    if not replies:
+        return [replace(problem, error=problem.error or "its list of replies is empty")]
+    return _listed(problem, row, values, names)
+
+
+def _listed(problem: Output, row: DataRow, values: Json, names: Mapping[str, str]) -> Iterator[Output]:
+    replies = values["response"]
+    finishes, marks = (_one_each(values.get(key), replies, row, names.get(key)) for key in ("finish", "theirs"))
+    finishes = finishes or [values.get("finish")] * len(replies)
+    marks = marks or [None if replies[1:] else values.get("theirs")] * len(replies)
+    for sample, parts in enumerate(zip(replies, finishes, marks, strict=True)):
+        yield _replied(replace(problem, sample=sample, tool="a list of replies"), *parts, names)
 
 
 def _names(row: DataRow, cells: Json, columns: Columns) -> dict[str, str]:
     """The column for each key that the row has."""
     names: dict[str, str] = {}
     for key, candidates in columns.items():
-        for name in candidates:
-            is_there = name in cells or ("." in name and cell(cells, name) is not None)
-            # Qwen2.5-Math keeps its replies under `code`, always as a list. Others keep a program there.
-            is_program = name == "code" and len(candidates) > 1 and not isinstance(cells.get(name), list)
-            if is_there and not is_program and name not in names.values():
-                names[key] = name
-                break
-        else:
-            if len(candidates) == 1 or (key == "response" and "error" not in cells):
-                raise MathgateError(
-                    f"{row.where}: found no {key} among the columns {clip(', '.join(row.values), 200)}. "
-                    f"Call its column `{key}`, or name it with `mathgate grade --{key}`."
-                )
+        is_named = len(candidates) == 1
+        free = (name for name in candidates if _has(cells, name, is_named) and name not in names.values())
+        if name := next(free, None):
+            names[key] = name
+        elif is_named or (key == "response" and "error" not in cells):
+            raise MathgateError(
+                f"{row.where}: found no {key} among the columns {clip(', '.join(row.values), 200)}. "
+                f"Call its column `{key}`, or name it with `mathgate grade --{key}`."
+            )
     return names
 
 
-def _problem(row: DataRow, number: int, cells: Json, names: Mapping[str, str], values: Json) -> Output:
-    own = str(values["id"]).strip() if values.get("id") is not None else ""
-    error = cells.get("error") or (None if "response" in names else "the file has no reply for it")
+def _has(cells: Json, name: str, is_named: bool) -> bool:
+    # Qwen2.5-Math keeps its replies under `code`, always as a list. Others keep a program there.
+    if name == "code" and not is_named:
+        return isinstance(cells.get(name), list)
+    return name in cells or ("." in name and cell(cells, name) is not None)
+
+
+def _problem(row: DataRow, cells: Json, values: Json) -> Output:
     return Output(
         row.where,
-        own or str(number),
-        # Data sets have an `error` of their own: OlympiadBench's is a tolerance.
-        error=str(error) if error and not values.get("response") else None,
+        "",
+        error=_error(cells, values),
         sample=_sample(cells.get("sample")),
         golds=[] if values.get("gold") in (None, "", []) else [values["gold"]],
         check=cell(cells, "item.check") or cells.get("check"),
@@ -85,12 +90,28 @@ def _problem(row: DataRow, number: int, cells: Json, names: Mapping[str, str], v
         choices=_choices(cell(cells, "item.choices") or cells.get("choices")),
         prompt=cells["prompt"] if isinstance(cells.get("prompt"), str) else "",
         tool="mathgate" if "reply_keys" in cells else None,
-        naming="row" if not own else "count" if names["id"] in ("idx", "index") else "own",
-        other_ids=from_one(own) if names.get("id") in ("idx", "index") else (),
         suite=cells.get("suite") and str(cells["suite"]),
         system=cells.get("system") and str(cells["system"]),
         delimiter=row.delimiter,
     )
+
+
+def _error(cells: Json, values: Json) -> str | None:
+    if values.get("response"):
+        return None  # data sets have an `error` of their own: OlympiadBench's is a tolerance
+    if cells.get("error"):
+        return str(cells["error"])
+    return None if "response" in values else "the file has no reply for it"
+
+
+def _identify(problem: Output, number: int, column: str | None, value: Any) -> None:
+    problem.id = "" if value is None else str(value).strip()
+    if not problem.id:
+        problem.id, problem.naming = str(number), "row"
+    elif column in ("idx", "index"):
+        problem.other_ids = from_one(problem.id)
+    else:
+        problem.naming = "own"
 
 
 def _sample(value: Any) -> int | None:
