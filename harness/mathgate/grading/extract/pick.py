@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from mathgate.grading.question import Question
-from mathgate.grading.text.chains import sides
+from mathgate.grading.text.chains import outer_split, sides
 from mathgate.grading.text.clauses import compares, introduces_value
 from mathgate.grading.text.latex import squeezed
 from mathgate.grading.text.mentions import NUMERAL, Mention, mentions
@@ -82,6 +82,8 @@ _TOTAL_AFTER = whole(
     yes=" pens in all.",
     no=" pens in all 3 boxes.",
 )
+_ASKS_TO_COUNT = anywhere("a request to count", r"how many|number of", yes="how many pairs?", no="find all pairs")
+_BETWEEN_ITEMS = anywhere("what parts the items of a list", r",? and |,", yes="1, 2", no="1 2")
 INFERENCE = anywhere("a word of inference", r"\b(?:[Ss]o|[Tt]hus|[Tt]herefore|[Hh]ence)\b", yes="5, so", no="5, also")
 _CLAUSE_BREAK = anywhere("a break between equal clauses", r",? (?:and|while|whereas) |，", yes=" and ", no=" so ")
 
@@ -141,7 +143,7 @@ class _Sentence:
     def pick(self) -> Pick:
         candidates = self.candidates()
         results = _preferring(candidates, lambda value: not value.is_premise)
-        if _is_total_then_parts(results):
+        if _is_total_then_parts(results) or (_is_count_then_list(results) and self.question.says(_ASKS_TO_COUNT)):
             return Pick(results[0])
         asserted = self.main_clause(results)
         new = self.new(candidates, set_aside=[value for value in results if value not in asserted])
@@ -251,6 +253,14 @@ def _is_total_then_parts(values: list[Mention]) -> bool:
         return False
     total, *parts = (numeral for value in values for numeral in value.numerals or ["0"])
     return all(part.isdigit() and len(part) < 20 for part in parts) and total == str(sum(map(int, parts)))
+
+
+def _is_count_then_list(values: list[Mention]) -> bool:
+    """As in "there are 2 pairs: (1, 6), (6, 1)"."""
+    if len(values) != 2 or not values[1].before.endswith((": ", "namely ")):
+        return False
+    listed = values[1].text.strip("$").removeprefix("\\(").removesuffix("\\)")
+    return values[0].numerals == [str(len(outer_split(listed, _BETWEEN_ITEMS)))]
 
 
 def _content_words(text: str) -> set[str]:

@@ -26,6 +26,11 @@ _DRESS = (
         r"^(\*\*|__|`)([^=]+?)\1(?=\s*[=≈])", r"\2",
         example=("**x** = 2", "x = 2"), no="**x = 2**", hint=("**", "__", "`"),
     ),
+    Rewrite(
+        "a tick or the sign that ends a proof",
+        r"(?<=[\w}$.)\]])(?:\s|\\[ ,;]|\\q?quad){0,6}(?:\\(?:checkmark|blacksquare|qed)|[✓✔✅∎■])(?=[\s$]*$)", "",
+        example=(r"2\;\checkmark", "2"), no=r"2\blacksquare3", hint=("\\check", "\\black", "\\qed", *"✓✔✅∎■"),
+    ),
     Rewrite("a full stop", r"(?<!\.)\.{1,2}$", "", example=("2.", "2"), no="0.33...", hint="."),
     Rewrite(
         "emphasis or quotes around it all",
@@ -62,11 +67,12 @@ _REMARK = anywhere(
     "the start of a remark after the value",
     r"(?<=[\s,({])(?:for (?:all|every|any|each|some|integers?)\b|where\b|respectively"
     r"|approx(?:imately|\.)?\s?\)|rounded\b"
-    r"|to [0-9a-z]{1,5} d(?:ecimal|\.?p)|for\W{1,4}[a-z]\s?\\in\s?\\mathbb)|\\forall"
+    r"|e\.g\.|for (?:example|instance)|to [0-9a-z]{1,5} d(?:ecimal|\.?p)|for\W{1,4}[a-z]\s?\\in\s?\\mathbb)|\\forall"
     r"|(?:\(|(?<=[a-z0-9})]),(?:\s|\\ |\\quad)*)\s?[knm]\s?(?:\\in|∈)\s?(?:\\math[a-z]+\s?\{?[ZN]\}?|[ZNℤℕ])"
     r"(?:[_^]?\{?(?:[*+]|\\ast)\}?)?\s?\)?[\s$.]{0,3}$"
     r"|(?<=[\s{])\((?:at|when|for|after|since|because|in(?! base)|i\.e|that is|the|one|two|three|four|five|six|seven"
-    r"|eight|nine|ten|minimum|maximum|attained|exact|units?|answers?)\b[^()]{0,80}\)[ }$]{0,3}$",
+    r"|eight|nine|ten|eleven|twelve|[a-z]+teen|minimum|maximum|attained|exact|units?|answers?"
+    r"|[0-9]+ [a-z]{3,}(?:,| and) [0-9]+|(?:[A-Z][a-z]+, ){2}[A-Z][a-z]+)\b[^()]{0,80}\)[ }$]{0,3}$",
     yes="2k, where k is an integer",
     no="2k, 2k + 1",
 )
@@ -125,6 +131,7 @@ def _without_remark(text: str) -> str:
     kept = text[: found.start()]
     while junk := _BEFORE_REMARK.find_before(kept, len(kept), 8):
         kept = kept[: junk.start()]
+    kept += "}" * max(kept.count("{") - kept.count("}"), 0)  # the remark may have been inside a \text{}
     return kept if kept.strip("$") else text
 
 
