@@ -72,10 +72,15 @@ def main():
         print(
             f"  ProcessBench: mean F1 {mean:.1f}, {flagged} of {sound} sound solutions flagged ({flagged / sound:.1%})"
         )
-        targets[f"mean F1 of 22, {part}"] = mean >= 22
-        targets[f"at most 2% flagged, {part}"] = flagged <= 0.02 * sound
+        targets[f"mean F1 of 30, {part}"] = mean >= 30
+        targets[f"at most 1% flagged, {part}"] = flagged <= 0.01 * sound
     found, wrong, flagged, sound = counts(checked(folder / "written.jsonl"))
     print(f"\nwritten: found {found} of {wrong}, flagged {flagged} of {sound} sound")
+    minerva = map(json.loads, (folder.parent / "datasets" / "minerva_math.jsonl").read_bytes().splitlines())
+    refuted = [
+        n for n, row in enumerate(minerva) if check_steps(row["problem"], row["solution"]).first_error is not None
+    ]
+    print(f"Minerva's reference solutions with a refuted claim, by row from 0: {refuted}")
     rows = [row for rows in corpus.values() for row in rows]
     statuses = [status for row in rows for status in row["statuses"]]
     print(f"claims: {len(statuses)}, of which {1 - statuses.count('unchecked') / len(statuses):.0%} were checked")

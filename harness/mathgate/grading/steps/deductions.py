@@ -10,6 +10,7 @@ from mathgate.grading.steps import wording
 from mathgate.grading.steps.chains import Chain, Side
 from mathgate.grading.steps.claims import Finding, unchecked
 from mathgate.grading.steps.consequences import consequence
+from mathgate.grading.steps.copies import miscopied
 from mathgate.grading.steps.doubts import conversions
 from mathgate.grading.steps.integers import congruence_follows
 from mathgate.grading.steps.knowledge import Knowledge, Link, Statement, opaque
@@ -68,7 +69,7 @@ class Deductions:
         if self.stated is None:
             return None
         lead = self.passage.between(stated, chain) if stated else lead
-        if stated and re.fullmatch(r"[\s,]*or[\s,]*", lead):
+        if stated and self.is_alternative(lead, statement, earlier):
             return self.alternative(statement, earlier, work)
         self.link = self.linked(lead, self.passage.sentence(chain), stated is not None)
         if statement is None:
@@ -77,6 +78,13 @@ class Deductions:
         if self.link == "none" and earlier:
             self.link = _link_in_last_sentence(statement, earlier[-1], lead, stated is not None)
         return self.excused(self.drawn(statement, earlier, chain, lead, work), statement, stated, chain)
+
+    def is_alternative(self, lead: str, statement: Statement | None, earlier: list[Statement]) -> bool:
+        """The roots of one equation are joined by "and" as often as by "or"."""
+        if not (statement and earlier and earlier[-1].is_worked_out and _LIST_SEPARATOR.find(lead)):
+            return bool(re.fullmatch(r"[\s,]*or[\s,]*", lead))
+        name = statement.options[0].left
+        return isinstance(name, Symbol) and name == earlier[-1].options[0].left and len(statement.names) == 1
 
     def note(self, chain: Chain, is_condition: bool) -> Statement | None:
         is_single = is_condition and not _OTHER_VALUE.find(self.passage.after(chain))
@@ -103,7 +111,8 @@ class Deductions:
         self.is_under_way |= finding.status == "valid"
         statement.is_worked_out = len(chain.sides) > 2 or finding.status == "valid"
         if finding.status == "unchecked" and len(chain.sides) == 2:
-            return contradiction(statement, earlier, lead, work) or finding
+            words = self.passage.sentence(chain)[-200:]
+            return contradiction(statement, earlier, lead, work) or miscopied(statement, earlier, words) or finding
         return finding
 
     def excused(self, finding: Finding, statement: Statement, stated: Chain | None, chain: Chain) -> Finding:
