@@ -76,3 +76,8 @@ def test_reference_solutions_are_derived_and_no_other_problems_working_is(corpor
     problems, solutions = [row["question"] for row in rows], [re.sub("<<.*?>>", "", row["answer"]) for row in rows]
     assert sum(check_steps(*pair).derived for pair in zip(problems, solutions, strict=True)) >= 0.85 * len(rows)
     assert not any(check_steps(*pair).derived for pair in zip(problems[1:], solutions, strict=False))
+
+
+def test_working_that_cannot_be_checked_is_not_padding():
+    report = check_steps("Add the first 100 positive integers.", "By Gauss, $S_{100} = 5050$.\n\nSo \\boxed{5050}")
+    assert (report.score, report.pss, report.derived) == (1, None, False)

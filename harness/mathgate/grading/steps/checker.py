@@ -31,7 +31,7 @@ from mathgate.maths.values.exact import TooMuchWork, Work
 
 F = TypeVar("F", Finding, Finding | None)
 _MOST_CHARACTERS = 30_000
-_MOST_FOLLOWED = 400
+_MOST_FOLLOWED = 300
 _LEAST_WORK = 200
 _SOLUTION_WORK = 300_000
 _CLAIM_WORK = 130_000

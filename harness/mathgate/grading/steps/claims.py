@@ -65,6 +65,8 @@ class Derivation(NamedTuple):
     gap: Gap | None
     is_padded: bool
     """No valid claim has anything to do with getting from the problem to the answer."""
+    has_valid_claims: bool
+    """Other than that the box repeats the last value, which says nothing of how that value was found."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,7 +109,7 @@ class StepReport:
         refuted = sum(claim.status == "invalid" for claim in self.claims)
         if counted + refuted:
             return counted / (counted + refuted)
-        return 0.0 if self.score and self.derivation.is_padded else None
+        return 0.0 if self.derivation.has_valid_claims and self.derivation.is_padded else None
 
     @property
     def coverage(self) -> float:
@@ -117,4 +119,7 @@ class StepReport:
     @property
     def shows_no_working(self) -> bool:
         """Whether it is padding, or one step with nothing in it to check."""
-        return self.derivation.is_padded and (self.score == 1 or (self.score is None and len(self.steps) == 1))
+        is_refuted = self.first_error is not None
+        return (
+            self.derivation.is_padded and not is_refuted and (self.derivation.has_valid_claims or len(self.steps) == 1)
+        )

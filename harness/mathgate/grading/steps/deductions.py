@@ -66,6 +66,7 @@ class Deductions:
         """Checks what a chain says about its variables against the statements before it, and adds it to them."""
         earlier, stated = list(self.knowledge.statements), self.stated
         statement = self.note(chain, is_condition)
+        work.spend(5 * len(earlier) if statement else 0)
         if self.stated is None:
             return None
         lead = self.passage.between(stated, chain) if stated else lead

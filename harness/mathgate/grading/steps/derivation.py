@@ -43,12 +43,14 @@ def derivation(graph: Graph, problem: str, steps: list[str], read: Callable[[Nod
     answer, parts = _final_answer(problem, steps, read)
     ends, subject = [_end(graph, part) for part in parts], subject_of(problem, steps)
     gap = _gap(graph, ends, subject, partial(Gap, max(len(steps) - 1, 0), answer))
+    has_valid_claims = any(one.is_valid and one.move and one.move.left.text for one in graph.vertices)
     if subject == "other":
-        return Derivation([_source(vertex, False) for vertex in graph.vertices], gap, is_padded=True)
+        return Derivation([_source(vertex, False) for vertex in graph.vertices], gap, True, has_valid_claims)
     leading = _ancestors(filter(None, ends), past_conjured=False)
     earning = _earning(graph, leading)
     sources = [_source(vertex, vertex in earning) for vertex in graph.vertices]
-    return Derivation(sources, gap, is_padded=not earning and not _is_plausible(graph, leading))
+    is_padded = not earning and not _is_plausible(graph, leading)
+    return Derivation(sources, gap, is_padded, has_valid_claims)
 
 
 def _final_answer(problem: str, steps: list[str], read: Callable[[Node], Node]) -> tuple[str, list[Node]]:

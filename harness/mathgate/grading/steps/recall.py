@@ -22,6 +22,7 @@ def contradiction(claim: Statement, earlier: Sequence[Statement], lead: str, wor
     if _value(claim) is None or claim.is_rough:
         return None
     about = [one for one in earlier if (one.relation, one.names) == ("=", claim.names)]
+    work.spend(30 * len(about))
     old = _only_value(claim, about)
     if old is None or not _is_meant(claim, old, old is earlier[-1], lead):
         return None
