@@ -53,7 +53,7 @@ def answers():
         yield f"{table}: {arguments}", mark, verdict.status, verdict.answer, verdict.reason
     for _, status, check, reply, question in check_cases():
         verdict = verify(None, reply, question, check=check)
-        yield f"checks: {check} {reply}", status, verdict.status, verdict.answer, verdict.reason
+        yield f"checks: {check} {reply} {question}", status, verdict.status, verdict.answer, verdict.reason
 
 
 def evaluated(name, latex):

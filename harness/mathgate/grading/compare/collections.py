@@ -30,7 +30,7 @@ def compare_collections(gold: Node, answer: Node, context: Context, compare: Com
     ours, theirs = members(gold), members(answer)
     if ours == [gold] and theirs == [answer]:
         return None
-    for comparison in (_named_collection, _alternatives, _list_against_tuple):
+    for comparison in (_named_collection, _one_value_named_twice, _alternatives, _list_against_tuple):
         if (finding := comparison(gold, answer, context, compare)) is not None:
             return finding
     if len(ours) == len(theirs) > 1 and isinstance(gold, Listing) and context.question.wants_order:
@@ -45,6 +45,14 @@ def _named_collection(gold: Node, answer: Node, context: Context, compare: Compa
     if len(named) == 1 and (is_set(named[0].value) or len(entries(named[0].value) or ()) > 2):
         return compare(unlabelled(gold), unlabelled(answer), context)
     return None
+
+
+def _one_value_named_twice(gold: Node, answer: Node, context: Context, compare: Compare) -> Finding | None:
+    """a_9 = a_2 = 12 against 12."""
+    named = [as_assignment(item) for item in members(answer)]
+    values = {one.value for one in named if one}
+    is_one_value = len(named) > 1 and all(named) and len(values) == 1 and members(gold) == [gold]
+    return compare(unlabelled(gold), values.pop(), context) if is_one_value else None
 
 
 def _alternatives(gold: Node, answer: Node, context: Context, compare: Compare) -> Finding | None:

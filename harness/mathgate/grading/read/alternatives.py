@@ -15,7 +15,20 @@ from mathgate.grading.text.latex import plain
 from mathgate.grading.text.rules import anywhere, opening, whole
 from mathgate.grading.text.units import is_unit_word
 from mathgate.maths.syntax.parser import DEFAULT_OPTIONS, Options, ParseError, parse
-from mathgate.maths.tree import Add, Bracketed, Call, Listing, Mul, Node, Number, Relation, integer, map_children, walk
+from mathgate.maths.tree import (
+    Add,
+    Apply,
+    Bracketed,
+    Call,
+    Listing,
+    Mul,
+    Node,
+    Number,
+    Relation,
+    integer,
+    map_children,
+    walk,
+)
 from mathgate.maths.values.exact import Undecidable, Undefined, Work
 from mathgate.maths.values.identity import exact_value, variables
 
@@ -198,6 +211,14 @@ def _explained_total(side: Side) -> Node | None:
     return None
 
 
+def _named_point(side: Side) -> Node | None:
+    """(3, 4) from P(3, 4)."""
+    point = side.tree
+    if not isinstance(point, Apply) or len(point.args) < 2 or not point.name[0].isupper():
+        return None
+    return Bracketed("()", point.args) if isinstance(unlabelled(side.other), Bracketed) else None
+
+
 _Reading = Callable[[Side], Node | None]
 _READINGS: tuple[_Reading, ...] = (
     _commas_part_a_list,
@@ -208,6 +229,7 @@ _READINGS: tuple[_Reading, ...] = (
     _counted_things,
     _without_conditions,
     _common_logarithms,
+    _named_point,
 )
 # A gold is written with more care, so it is not read in these ways.
 _OF_ANSWERS: tuple[_Reading, ...] = (

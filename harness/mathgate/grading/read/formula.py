@@ -38,7 +38,8 @@ _PERMUTED = whole(
 )
 _OPERATOR_NAME = anywhere(
     "a name for an operation on what follows it",
-    r"\\(?:math(?:bb|cal|bf|sf)\s?\{?[A-Z]|operatorname|Pr\b|m(?:in|ax)|sup|inf\b|lim|deg|dim|det|#|sum|prod|triangle)"
+    r"\\(?:math(?:bb|cal|bf|sf)\s?\{?[A-Z]|operatorname|Pr\b|m(?:in|ax)|sup|inf\b|lim|deg|dim|det|#|sum|prod|triangle"
+    r"|gcd|measuredangle|widehat|overrightarrow)"
     r"|(?<![A-Za-z\\])(?:[PE](?:\\left)?(?:\[|\((?![a-z]\)))|m(?:in|ax)\b|Var\b|Cov\b)|^\[[A-Z]{3,}\]$",
     yes=r"\mathbb E[k]",
     no="P(x)",

@@ -42,8 +42,8 @@ def _parted(found: re.Match[str]) -> str:
 _NUMBERS = (
     Rewrite(
         "an approximation in brackets",
-        r"(?<=[0-9}$]) \(\s?(?:\\approx|≈|~|=)\s?([-0-9.]+)\s?\)$", r" \\approx \1",
-        example=("√2 (≈ 1.41)", r"√2 \approx 1.41"), no="√2 (1.41)", hint=" (",
+        rf"(?<=[0-9}}$]){_GAP}(?:\\left)?\(\s?(?:\\approx|≈|~|=)\s?([-0-9.]+)\s?(?:\\right)?\)$", r" \\approx \1",
+        example=("√2 (≈ 1.41)", r"√2 \approx 1.41"), no="√2 (1.41)", hint=("approx", "≈", "~", "(=", "( ="),
     ),
     Rewrite(
         "an ordinal",
@@ -163,6 +163,11 @@ _NAMES = (
         "a derivative by its order",
         r"\b([fgy])\^\{\(([1-9])\)\}", lambda found: found[1] + "'" * int(found[2]),
         example=("y^{(4)}", "y''''"), no="x^{(4)}", hint="^{(",
+    ),
+    Rewrite(
+        "the name of a curve before its equation",
+        rf"^\$?(?:\\ell|\\Gamma|[lLC])(?:_\{{?[0-9]\}}?)?\s?[:：]{_GAP}(?=[^:]*[xy][^:]*$)(?=.*=)", "",
+        example=(r"\ell: y = 2x", "y = 2x"), no="l:x = 1:2", hint=(":", "："),
     ),
     Rewrite(
         "the measure of an angle",

@@ -12,7 +12,7 @@ COPULA = anywhere(
 CONDITION = opening(
     "a sentence that opens with a condition",
     r"\W*+(?:(?:Step [0-9]+|So|Thus|Then|Therefore)[:,]? )?"
-    r"(?:[Ss]ince|[Ii]f|[Bb]ecause|[Aa]s|[Ww]ith|[Gg]iven|[Ww]hen) ",
+    r"(?:[Ss]ince|[Ii]f|[Bb]ecause|[Aa]s|[Ww]ith|[Gg]iven|[Ww]hen|[Ff]or|[Aa]t) ",
     yes="Thus, since x = 2, y = 3",
     no="Thus y = 3",
 )

@@ -52,6 +52,12 @@ _EASTERN_UNIT = opening(
 _HALF_OF_DAY = opening("a.m. or p.m.", r"\s*[AaPp]\.?[Mm]\b\.?", yes=" p.m.", no=" amps")
 _SECOND_UNIT = opening("a smaller unit after a larger", rf",?(?: and)? [0-9]+ {SMALLER_UNIT}", yes=" 5 cents", no=" 5")
 _SUBJECT = anywhere("a comma before a new subject", r", (?:the|his|her|their|its) ", yes="8, the rest", no="8, 9")
+_OF_THE_UNKNOWNS = anywhere(
+    "words for what is worked out from the unknowns",
+    r"\bthe (?:sum|product|answer|result) is",
+    yes=" and the product is ",
+    no=" and the width is ",
+)
 _SETTING = whole(
     "the start of a phrase that sets the scene",
     r"(?:(?:So|Thus|Therefore),? )?(?:[Aa]fter|[Ii]n|[Oo]ver) ",
@@ -236,6 +242,8 @@ def _starts_clause(sentence: str, previous: Mention, mention: Mention) -> bool:
     """Whether the comma before a value starts a new clause, as in "Since x = 8, the longer piece is 32"."""
     gap = mention.before
     if clauses.compares(gap, sentence[mention.end :]):
+        return True
+    if "=" in previous.text and _OF_THE_UNKNOWNS.find(gap):
         return True
     if previous.bold and not mention.bold and len(gap.split()) > 2:
         return True

@@ -110,6 +110,8 @@ def read_unit(text: str) -> Unit:
             continue
         if index and word.lower() in _POWERS_AFTER:
             continue  # it was taken with its unit
+        if reader.nouns and parts[index - 1] in ("of", "for") and len(word) == 1:
+            continue  # 12 values of n
         if _is_qualifier(word, following):
             return Unit(qualifier=word)
         if word.isalpha():

@@ -42,6 +42,7 @@ _TOKEN = re.compile(
         |operatorname\*?|boldsymbol|bm)\s*\{{)
     |(?P<roman>\{{\\(?:rm|bf)\s+(?P<roman_name>[A-Za-z]+)\s*\}})
     |(?P<dropped>\\(?:[vh]?phantom|color|textcolor|tag\*?|label|[hv]space\*?)\s*{_GROUP}|\\tag\s*[0-9]
+        |\\rule\s*{_GROUP}\s*{_GROUP}
         |\\(?:left|right)\s*\.|\\(?:math(?:rm|bf|it|sf|cal|scr)|operatorname|boldsymbol|bm)(?![A-Za-z])|[$€£¥₹₩])
     |(?P<sized>\{{\\(?:large|Large|LARGE|huge|Huge|displaystyle)\s*\\(?P<sized_name>i+nt|sum|prod)\}})
     |(?P<bar>\\(?P<side>left|right|middle|[bB]igg?[lrm])\s*(?:\\?\||\\[vV]ert(?![A-Za-z])))
