@@ -18,6 +18,13 @@ _THINKING_TAG = anywhere(
     no="I think",
 )
 _STRING = r'"(?:[^"\\]|\\.){0,4000}"'
+_GAP = r"(?:\s|\\[ ,;]|\\q?quad){0,6}"
+_JOINER = rf"{_GAP}(?:[,，]|\bor\b|或|\\text\{{ ?(?:or|或) ?\}}){_GAP}"
+_CANDIDATE = r"[a-z](?:_\{?[0-9]\}?)?\s?=[^=,，()（）$\n]{1,30}?"
+_STRUCK = (
+    rf"(?:\\cancel\{{{_CANDIDATE}\}}|{_CANDIDATE}{_GAP}(?:\\text\{{ ?[(（]|[(（](?:\\text\{{)?)"
+    r"(?:rejected|extraneous|discarded|舍去?)(?:\}[)）]|[)）]\}(?=.{0,8}\})|[)）]))"
+)
 _NOT_THE_ANSWER = (
     Rewrite(
         "the fields of a JSON object after its final one, whose notes may hold a box",
@@ -26,6 +33,14 @@ _NOT_THE_ANSWER = (
         example=('{"final_answer": "2", "notes": "not 3"}', '{"final_answer": "2"}'),
         no='{"notes": "not 3", "final_answer": "2"}',
         hint='"final',
+    ),
+    Rewrite(
+        "a candidate that is struck out, beside the one that is kept",
+        rf"{_JOINER}{_STRUCK}|{_STRUCK}{_JOINER}",
+        "",
+        example=("x=5 or x=-1 (rejected)", "x=5"),
+        no="x=5 (rejecting x=-1)",
+        hint=("rejected", "extraneous", "discard", "舍", "cancel"),
     ),
 )
 

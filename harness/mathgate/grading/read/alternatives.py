@@ -50,6 +50,16 @@ _CONTINENTAL_LANGUAGE = anywhere(
     no="how much?",
 )
 _MIXED_NUMBER = whole('a mixed number with "and"', r"[0-9]+ and [0-9]+/[0-9]+", yes="2 and 1/2", no="2 and 3")
+_BOUND = whole("a bound in words", r"[Aa]t (most|least) (.{1,60})", yes="at most 5", no="at 5")
+_ASKS_FOR_MOST = anywhere(
+    "a request for the most that can be", r"(?:largest|greatest|maxim\w+)[^.]*[.?]?$", yes="largest n?", no="sum?"
+)
+_ASKS_FOR_LEAST = anywhere(
+    "a request for the least that can be",
+    r"(?:smallest|(?<!at )least|fewest|minim\w+)[^.]*[.?]?$",
+    yes="least n?",
+    no="sum?",
+)
 _MONEY_SUFFIX = anywhere("a letter for thousands or millions", r"(?<=[0-9])\s?([kKMB])$", yes="$5k", no="$5 km")
 _RESTATED = anywhere(
     "the same value again in brackets",
@@ -219,6 +229,13 @@ def _named_point(side: Side) -> Node | None:
     return Bracketed("()", point.args) if isinstance(unlabelled(side.other), Bracketed) else None
 
 
+def _bound_asked_for(side: Side) -> Node | None:
+    """5 from "at most 5", when the question asks for the largest that can be."""
+    bound = _BOUND.find(plain(side.text)) if "t " in side.text else None
+    is_asked = bound and side.question.says(_ASKS_FOR_MOST if bound[1] == "most" else _ASKS_FOR_LEAST)
+    return read_or_none(bound[2]) if bound and is_asked else None
+
+
 _Reading = Callable[[Side], Node | None]
 _READINGS: tuple[_Reading, ...] = (
     _commas_part_a_list,
@@ -239,4 +256,5 @@ _OF_ANSWERS: tuple[_Reading, ...] = (
     _bracketed_factors,
     _without_restatement,
     _explained_total,
+    _bound_asked_for,
 )

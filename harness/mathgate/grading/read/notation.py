@@ -223,6 +223,16 @@ _GROUPED_DIGITS = (
 )
 _STATEMENTS = (
     Rewrite(
+        "divisibility",
+        r"^\$?([0-9]{1,6})\s?(?:\\mid\b|∣)\s?([a-z])\$?$", r"\2 \\equiv 0 \\pmod{\1}",
+        example=(r"4\mid n", r"n \equiv 0 \pmod{4}"), no=r"\{n\mid n>0\}", hint=("\\mid", "∣"),
+    ),
+    Rewrite(
+        "a note that a value is positive",
+        r"^([A-Za-z]\s?=[^=<>,]{1,60})>\s?0$", r"\1",
+        example=("r=5>0", "r=5"), no="r>0", hint=">",
+    ),
+    Rewrite(
         "the bar of a condition around a logarithm's argument",
         r"(\\(?:ln|log)\s?)\\mid(.{1,200}?)\\mid", r"\1|\2|",
         example=(r"\ln\mid x\mid", r"\ln| x|"), no=r"\{x\mid x>0\}", hint="\\mid",
