@@ -128,7 +128,11 @@ def _marked(solution: Solution, report: StepReport, scores: dict[str, Json]) -> 
             yield f"    critic: the first wrong step. {scores['critic']['rationale']}", "red"
     yield from ((f"{name}: {one['error']}", "yellow") for name, one in scores.items() if "error" in one)
     yield _derivation_line(report)
+    yield _verdict_line(solution, report)
+
+
+def _verdict_line(solution: Solution, report: StepReport) -> Line:
     checked = sum(claim.status != "unchecked" for claim in report.claims)
     verdict = "not refuted" if checked else "not checked"
     verdict = verdict if report.first_error is None else f"step {report.first_error + 1} is refuted"
-    yield f"{solution.id}: {verdict}; {checked} of {len(report.claims)} claims were checked.\n", None
+    return f"{solution.id}: {verdict}; {checked} of {len(report.claims)} claims were checked.\n", None

@@ -63,7 +63,7 @@ def coincidence(statement: Statement, question: str, gold: str) -> str | None:
     strange = numbers - own - constants_for(question) - {0, 1, 2}
     if any(_is_answer(tree, gold) for tree in [*map(Number, strange), *_wrapped(statement)]):
         return "The block holds the answer itself."
-    if any(isinstance(node, Series) and node.lower == node.upper for node in _nodes(statement)):
+    if any(map(_has_one_term, _nodes(statement))):
         return "The block has a sum or product of one term."
     near = _SMALL.union(*(_neighbours(given, numbers) for given in givens))
     if foreign := sorted(strange - near) or _added(formula, own):
@@ -71,6 +71,10 @@ def coincidence(statement: Statement, question: str, gold: str) -> str | None:
     return _left_out(
         givens, numbers if statement.rules else _effective(formula, numbers), any(map(_ranges, _nodes(statement)))
     )
+
+
+def _has_one_term(node: Node) -> bool:
+    return isinstance(node, Series) and node.lower == node.upper
 
 
 def _without_asides(statement: Statement) -> Statement:

@@ -174,11 +174,15 @@ def chains_of(text: str, step: int, notation: Notation) -> Iterator[Chain]:
         yield from found
 
 
+def _read_modulus(text: str, notation: Notation) -> Side:
+    return read_side(text if "(" in text else text.rstrip(") "), notation)
+
+
 def _cut(formula: Formula, step: int, notation: Notation) -> Iterator[Chain]:
     text, chain, in_modulus = _without_layout(formula.text), Chain(formula, step), False
     for piece, role, name, end in _pieces(text):
         if in_modulus:
-            chain.modulus = read_side(piece if "(" in piece else piece.rstrip(") "), notation)
+            chain.modulus = _read_modulus(piece, notation)
         elif piece or role != "joiner" or chain.sides:
             chain.sides.append(read_side(piece, notation))
         in_modulus = role == "modulus"
@@ -229,14 +233,14 @@ def _as_joiner(mark: re.Match[str], before: str, after: str, has_relation: bool)
         is_remark = mark["words"].lstrip().startswith("(") and not re.search(r"[=+]", after)
         return mark["words"] if is_remark or _BETWEEN_CLAUSES.find(mark["words"]) else None
     if mark["row"]:
-        if re.match(r"\s*-(?:(?!\\\\).)*=", after) and not before.rstrip().endswith(("+", "-")) and has_relation:
-            return "\n"  # an equation that starts with its sign
-        return (
-            None
-            if re.match(r"(?:\s|\\q?quad)*(?:[-+=<>]|\\(?:times|cdot|approx|equiv|[lg]eq?(?![a-z])))", after)
-            else "\n"
-        )
+        return "\n" if _starts_anew(before, after, has_relation) else None
     return None if re.match(r"\s*(?:[-+=]|\\pmod|\\mod)", after) or not before.strip() else ","
+
+
+def _starts_anew(before: str, row: str, has_relation: bool) -> bool:
+    if re.match(r"\s*-(?:(?!\\\\).)*=", row) and not before.rstrip().endswith(("+", "-")) and has_relation:
+        return True  # an equation that starts with its sign
+    return not re.match(r"(?:\s|\\q?quad)*(?:[-+=<>]|\\(?:times|cdot|approx|equiv|[lg]eq?(?![a-z])))", row)
 
 
 def _sign_role(mark: re.Match[str]) -> tuple[str, str]:

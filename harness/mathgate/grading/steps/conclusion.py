@@ -36,7 +36,7 @@ _BARE_TASK = whole(
 
 
 def boxed_answer(problem: str, steps: list[str], knowledge: Knowledge, notation: Notation) -> Move | None:
-    step, box = next(((n, box) for n in reversed(range(len(steps))) if (box := last_box(steps[n]))), (0, None))
+    step, box = _last_boxed(steps)
     before = steps[step].rpartition("\\boxed")[0]
     # A box that ends a chain has been checked as its last link.
     if box is None or "=" in box or before.rstrip(" $\\(").endswith(("=", "approx")):
@@ -50,6 +50,10 @@ def boxed_answer(problem: str, steps: list[str], knowledge: Knowledge, notation:
         except NO_VALUE:
             finding = unchecked("It could not be evaluated.")
     return Move(Claim(step, f"\\boxed{{{box[:300]}}}", finding.status, finding.reason), Side(""), Side(""))
+
+
+def _last_boxed(steps: list[str]) -> tuple[int, str | None]:
+    return next(((n, box) for n in reversed(range(len(steps))) if (box := last_box(steps[n]))), (0, None))
 
 
 def _against_steps(
@@ -66,13 +70,21 @@ def _against_steps(
 
     if against(chains[-1]).status == "valid":
         return valid("It is the value that the last calculation gave.")
-    rest = text[chains[-1].formula.end :]
-    is_announced = len(rest) < 80 and wording.ANNOUNCED.find(wording.plain(rest))
+    is_announced = _announces(text[chains[-1].formula.end :])
     chain = chains[-1] if _BARE_TASK.find(question) else _giving_what_is_asked(question, chains, knowledge)
     if chain and is_announced and (finding := against(chain)).status == "invalid":
         witness = finding.reason.replace("The left side is", "The steps gave")
         return invalid(witness.replace("the right side is", "the box holds"))
     return None
+
+
+def _announces(words: str) -> bool:
+    return len(words) < 80 and bool(wording.ANNOUNCED.find(wording.plain(words)))
+
+
+def _asked(question: str) -> set[str]:
+    letters = re.findall("[a-z]", question[6:]) if _TO_SOLVE.find(question) else []
+    return {Side(text).key for text in _ASKED.compiled.findall(question) or letters}
 
 
 def _ends_in_a_value(chain: Chain) -> bool:
@@ -83,9 +95,7 @@ def _ends_in_a_value(chain: Chain) -> bool:
 
 def _giving_what_is_asked(question: str, chains: list[Chain], knowledge: Knowledge) -> Chain | None:
     """The last chain, but for checks in plain numbers, if it gives the one value of the one thing asked for."""
-    letters = re.findall("[a-z]", question[6:]) if _TO_SOLVE.find(question) else []
-    asked = {Side(text).key for text in _ASKED.compiled.findall(question) or letters}
     chain = next((one for one in reversed(chains) if not one.sides[0].tree or unknowns(one.sides[0].tree)), None)
-    if chain is None or asked != {chain.sides[0].key} or not _ends_in_a_value(chain):
+    if chain is None or _asked(question) != {chain.sides[0].key} or not _ends_in_a_value(chain):
         return None
     return chain if len(knowledge.values.get(chain.sides[0].key, ())) <= 1 else None

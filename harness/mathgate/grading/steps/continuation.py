@@ -72,6 +72,10 @@ def _is_same_expression(chain: Chain, previous: Chain, last: Node, lead: str) ->
         return False
     if chain.relations and (unknowns(first) or literal(first) or chain.formula.style != "displayed"):
         return False
+    return _means_all_of(previous, lead)
+
+
+def _means_all_of(previous: Chain, lead: str) -> bool:
     if previous.formula.style == "displayed" or re.match(r"\W*This (?!expression)", lead):
         return True
     # An expression inside a sentence may be only a part of what is being simplified.
@@ -86,6 +90,10 @@ def _is_same_name(chain: Chain, previous: Chain, last: Node, lead: str) -> bool:
     value = chain.sides[1].tree
     if value is None or (unknowns(last) and name.tree and not isinstance(name.tree, Symbol | Apply)):
         return False
+    return _is_same_value(value, last, lead)
+
+
+def _is_same_value(value: Node, last: Node, lead: str) -> bool:
     if unknowns(value) != unknowns(last):
         return not unknowns(value) and len(lead) < 80 and bool(wording.COMBINED.find(lead))
     # A value that is no simpler is the next root or the next case.

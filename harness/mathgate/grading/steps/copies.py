@@ -1,6 +1,7 @@
 """An equation that is said to be an earlier one, perhaps with values put in, and has one number changed."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 from mathgate.grading.steps.claims import Finding, invalid
 from mathgate.grading.steps.knowledge import Statement
@@ -22,14 +23,22 @@ Slips = list[tuple[Number, Number]]
 
 
 def miscopied(claim: Statement, earlier: Sequence[Statement], words: str) -> Finding | None:
-    if claim.relation != "=" or len(claim.options) > 1 or claim.is_supposed or not _QUOTING.find(words):
+    if not _is_one_equation(claim) or claim.is_supposed or not _QUOTING.find(words):
         return None
-    known = [one for one in earlier if one.relation == "=" and len(one.options) == 1]
-    found = [(one, slips) for one in known[-_RECALLED:] if (slips := _slips_from(one, claim, known)) is not None]
-    if not found or min(len(slips) for _, slips in found) != 1 or len({one.text for one, _ in found}) > 1:
+    found = _alike(claim, list(filter(_is_one_equation, earlier)))
+    if len({one.text for one, _ in found}) != 1 or not all(slips for _, slips in found):
         return None
     source, ((old, new),) = found[-1]
     return invalid(f"It is taken from {source.text}, which has {old.value} where this has {new.value}.")
+
+
+def _is_one_equation(statement: Statement) -> bool:
+    return statement.relation == "=" and len(statement.options) == 1
+
+
+def _alike(claim: Statement, known: list[Statement]) -> list[tuple[Statement, Slips]]:
+    """The recent equations that differ from it in one number at most."""
+    return [(one, slips) for one in known[-_RECALLED:] if (slips := _slips_from(one, claim, known)) is not None]
 
 
 def _slips_from(source: Statement, claim: Statement, known: list[Statement]) -> Slips | None:
@@ -60,7 +69,7 @@ def _slips(old: Node, new: Node, values: Mapping[Node, list[Node]]) -> Slips | N
     if not _has_same_shape(old, new):
         return None
     parts = [_slips(a, b, values) for a, b in zip(children(old), children(new), strict=True)]
-    return None if None in parts else [slip for part in parts for slip in part or ()]
+    return None if None in parts else list(chain.from_iterable(filter(None, parts)))
 
 
 def _has_same_shape(old: Node, new: Node) -> bool:

@@ -194,10 +194,14 @@ def _works(vertex: Vertex) -> bool:
 
 
 def _source(vertex: Vertex, earns: bool) -> Source:
-    givens = {quantity for parent in vertex.parents if not parent.move for quantity in parent.slopes}
-    shown = sorted(quantity if isinstance(quantity, str) else _shown(quantity) for quantity in givens)
+    claims = tuple(sorted({one.index for one in vertex.parents if one.move}))
     is_slip = vertex.is_checked and not vertex.is_valid and bool(vertex.slopes)
-    return Source(tuple(shown), tuple(sorted({one.index for one in vertex.parents if one.move})), earns or is_slip)
+    return Source(_givens_of(vertex), claims, earns or is_slip)
+
+
+def _givens_of(vertex: Vertex) -> tuple[str, ...]:
+    givens = {quantity for parent in vertex.parents if not parent.move for quantity in parent.slopes}
+    return tuple(sorted(quantity if isinstance(quantity, str) else _shown(quantity) for quantity in givens))
 
 
 def _shown(number: Fraction) -> str:

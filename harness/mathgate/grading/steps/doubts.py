@@ -148,13 +148,14 @@ def _holds_regrouped(m: Mismatch) -> bool:
     return any(value_of(a, work).distance(value_of(b, work)) <= abs(m.y.real) / 1000 for a, b in pairs)
 
 
+def _has_measured_constants(m: Mismatch) -> bool:
+    is_scientific = any(map(is_power_of_ten, (*walk(m.a), *walk(m.b))))
+    return bool(most_places(m.a) and (is_scientific or (m.right.units and Call in map(type, walk(m.a)))))
+
+
 def _differs_in_scale(m: Mismatch) -> bool:
     """Working with measured constants often leaves a prefix or a sign to be understood."""
-    is_scientific = most_places(m.a) and any(map(is_power_of_ten, (*walk(m.a), *walk(m.b))))
-    is_measured = is_scientific or (
-        most_places(m.a) and m.right.units and any(type(node) is Call for node in walk(m.a))
-    )
-    if not (is_measured and m.x.real and m.y.real and (m.left.units or m.right.units)):
+    if not (_has_measured_constants(m) and m.x.real and m.y.real and (m.left.units or m.right.units)):
         return False
     digits = math.log10(abs(m.x.real / m.y.real))
     return abs(digits - round(digits)) < 0.01

@@ -16,12 +16,13 @@ def inequality_follows(claim: Statement, last: Statement, link: Link, work: Work
         return unchecked(obstacle)
     (name,) = claim.names
     old, new = _edges(last, name, work), _edges(claim, name, work)
-    truths = {n: (_is_true(last, {name: n}), _is_true(claim, {name: n})) for n in _near(old | new)}
-    if old and old == new and all(before == now for before, now in truths.values()):
+    # For each way that the two come out, the first point where they do.
+    points = {(_is_true(last, {name: n}), _is_true(claim, {name: n})): n for n in reversed(list(_near(old | new)))}
+    if old and old == new and all(before == now for before, now in points):
         return valid(f"It holds where {last.text} does.", last)
-    lost = [n for n, pair in truths.items() if pair == (True, False)]
-    if lost and _is_restated(claim, last, link) and _has_moved(old, new, lost[0]):
-        return invalid(f"{last.text} holds at {name} = {lost[0]}, and this does not.")
+    lost = points.get((True, False))
+    if lost is not None and _is_restated(claim, last, link) and _has_moved(old, new, lost):
+        return invalid(f"{last.text} holds at {name} = {lost}, and this does not.")
     return unchecked("It may be weaker than the inequality before it, or one part of its solution.")
 
 

@@ -85,13 +85,16 @@ def undecorated(text: str) -> str:
 def split_steps(reply: str) -> list[str]:
     """Paragraphs, or numbered steps, or else lines. A formula is never cut, nor parted from what introduces it."""
     text = visible(reply).replace("\r\n", "\n").strip()
-    inside = {index for span in spans(text[:_LONGEST_READ]) for index in range(span.start, span.end)}
-    breaks = [found for found in re.finditer(r"\n(?:[ \t]*\n)*", text) if found.start() not in inside]
-    marked = [found for found in breaks if len(found[0]) > 1 or _HEADING.find(text, found.end())]
     steps, start = [], 0
-    for found in marked or breaks:
+    for found in _breaks(text):
         step = text[start : found.start()].strip()
         if not step.endswith(":") or _HEADING.find(text, found.end()):
             steps.append(step)
             start = found.end()
     return [step for step in (*steps, text[start:].strip()) if step]
+
+
+def _breaks(text: str) -> list[re.Match[str]]:
+    inside = {index for span in spans(text[:_LONGEST_READ]) for index in range(span.start, span.end)}
+    breaks = [found for found in re.finditer(r"\n(?:[ \t]*\n)*", text) if found.start() not in inside]
+    return [found for found in breaks if len(found[0]) > 1 or _HEADING.find(text, found.end())] or breaks

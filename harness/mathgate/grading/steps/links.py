@@ -121,9 +121,11 @@ class Links:
         number = literal(right.tree)
         if len(place.chain.sides) > 2 or (number and number.base) or not wording.CANDIDATE.find(place.sentence):
             return False
+        return bool(literal(left.tree)) or not number or self._is_target(right)
+
+    def _is_target(self, side: Side) -> bool:
         equations = [one.options[0] for one in self.knowledge.statements[-30:]]
-        targets = [equation.right for equation in equations if not isinstance(equation.left, Symbol)]
-        return bool(literal(left.tree)) or not number or right.tree in targets
+        return side.tree in [equation.right for equation in equations if not isinstance(equation.left, Symbol)]
 
     def symbolic(self, place: Place, left: Side, right: Side, work: Work) -> Finding:
         assert left.tree and right.tree
@@ -193,9 +195,13 @@ class Links:
         return finding
 
 
+def _equations_in(statements: list[Statement], names: frozenset[str]) -> list[Statement]:
+    return [one for one in reversed(statements) if one.relation == "=" and one.names & names]
+
+
 def _groups(statements: list[Statement], names: frozenset[str]) -> Iterator[list[Equation]]:
     """The equations that a claim about these names may rest on: each alone, and then the latest few together."""
-    known = [one for one in reversed(statements) if one.relation == "=" and one.names & names]
+    known = _equations_in(statements, names)
     inner = [one for one in known if one.names <= names][:16]
     for one in inner:
         for option in one.options:
@@ -210,14 +216,22 @@ def _has(node: Node, kind: type | UnionType) -> bool:
     return any(isinstance(part, kind) for part in walk(node))
 
 
+def _may_number_an_equation(place: Place, left: Side) -> bool:
+    return place.index == 0 and bool(re.fullmatch(r"\(\d+\)", left.text))
+
+
+def _is_alone_or_equal(place: Place) -> bool:
+    return len(place.chain.sides) == 2 or place.relation == "="
+
+
 def _doubt_of_label(place: Place, left: Side, right: Side) -> str | None:
     assert left.tree and right.tree
     first, second = literal(left.tree), literal(right.tree)
     if first is None:
         return None
-    if place.index == 0 and re.fullmatch(r"\(\d+\)", left.text):
+    if _may_number_an_equation(place, left):
         return "It may be the number of an equation."
-    if second and not (first.base or second.base) and (len(place.chain.sides) == 2 or place.relation == "="):
+    if second and not (first.base or second.base) and _is_alone_or_equal(place):
         return "Two bare numbers may be a label and its value, or a contradiction drawn on purpose."
     return "The number on the left may be part of a label." if left.units or _follows_word(place) else None
 

@@ -44,9 +44,11 @@ def _is_meant(claim: Statement, old: Statement, is_last: bool, lead: str) -> boo
         return True
     if not (old.is_given or old.case == claim.case):
         return False
-    if wording.RECALLED.find(lead[-60:]) or (old.is_worked_out and wording.PUT_IN.find(lead[-60:])):
-        return True
-    return is_next and bool(wording.INFERRED.find(lead[-60:])) and not wording.FRESH.find(lead)
+    return _recalls(old, lead) or (is_next and bool(wording.INFERRED.find(lead[-60:])) and not wording.FRESH.find(lead))
+
+
+def _recalls(old: Statement, lead: str) -> bool:
+    return bool(wording.RECALLED.find(lead[-60:]) or (old.is_worked_out and wording.PUT_IN.find(lead[-60:])))
 
 
 def _value(statement: Statement) -> float | None:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
@@ -66,7 +67,7 @@ class _Mention(NamedTuple):
 def restated(graph: Graph, steps: list[str]) -> Iterator[Move]:
     """Refutes a number that is new to the solution, and stands where a result should that is never used."""
     mentions = list(islice(_mentions(steps), _MOST_MENTIONS))
-    new = [one for one in mentions if _is_new(one, graph)]
+    new = list(filter(partial(_is_new, graph=graph), mentions))
     for result in list(filter(_is_result, graph.vertices))[-_MOST_RESULTS:] if new else ():
         own = _own_mention(result, mentions)
         mention = own and next((one for one in new if one[1:] > own[1:]), None)
@@ -147,11 +148,15 @@ def _is_only_announced(result: Vertex, box: _Mention, between: str, graph: Graph
     return not _takes_one_step([result.value or 0], [*unused, *results, *graph.constants], box.value)
 
 
+def _known_by(result: Vertex, graph: Graph) -> list[float]:
+    return [number for number, found in graph.origins.items() if found and found[0].index <= result.index]
+
+
 def _is_used_instead(result: Vertex, value: Fraction, said: Fraction, graph: Graph) -> bool:
     following = [one for one in graph.vertices[result.index + 1 : result.index + 3] if one.is_valid and one.slopes]
     if not any(said in one.strangers for one in following) or not 0.5 < value / said < 2:
         return False
-    known = [number for number, found in graph.origins.items() if found and found[0].index <= result.index]
+    known = _known_by(result, graph)
     givens = [given.value for given in graph.givens[:12]]
     return not _takes_one_step([value, *givens], [*known[:_MOST_KNOWN], *graph.constants, 1], said)
 
