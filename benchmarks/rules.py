@@ -23,7 +23,12 @@ from support.checks import check_cases
 from support.rules import all_rules
 
 ELSEWHERE = ("integrals", "steps", "audit", "formal", "properties", "problems.golds", "text.escapes")
-SHORTCUTS = ("read.cleaning: what has no dress", "read.alternatives: a plain number or fraction")
+SHORTCUTS = (
+    "text.words: a number and nothing else",
+    "read.phrases: what every phrase has",
+    "read.cleaning: what has no dress",
+    "read.alternatives: a plain number or fraction",
+)
 NEVER = re.compile("(?!)")
 
 

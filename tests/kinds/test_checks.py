@@ -1,5 +1,7 @@
 """Items with a `check`, through the real commands."""
 
+import pytest
+
 SPEC = """
 mathgate: 1
 items:
@@ -50,3 +52,16 @@ def test_lint_finds_bad_checks_and_golds_that_fail_their_problem(project):
 def test_the_verify_command_takes_a_problem(project):
     done = project.mathgate("verify", "--check", "solves", "--general", "x^2 = 9", "3")
     assert done.code == 1 and "it lacks the solution x = -3" in done.output
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ("check: x^2 = 4", "Put it under `solves`"),
+        ("check: {solves: x^2 = 4}, general: true", "Put it inside"),
+        ("check: {solves: x^2 = <<k>>}", "the item has no `variables`"),
+    ],
+)
+def test_usual_slips_are_named(project, keys, message):
+    project.write("specs/s.yaml", f"mathgate: 1\nitems:\n  - {{question: Solve it., {keys}}}\n")
+    assert message in " ".join(project.mathgate("lint").output.split())

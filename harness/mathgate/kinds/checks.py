@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any, Self
 
+from pydantic import model_validator
+
 from mathgate.files import Json
 from mathgate.specs.schema import Maths
 from mathgate.specs.validation import Strict
@@ -17,6 +19,13 @@ class Check(Strict):
     """Vectors or functions whose span the answer must have."""
     general: bool = False
     """Whether the answer must be the whole family of solutions."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _names_its_kind(cls, data: Any) -> Any:
+        if isinstance(data, str | list):
+            raise ValueError("found a problem without its kind. Put it under `solves`, `antiderivative` or `span`.")
+        return data
 
     @property
     def given(self) -> Json:

@@ -40,6 +40,8 @@ class Templated(Item):
     @classmethod
     def _has_answer_or_check(cls, data: Any, validated: ModelWrapValidatorHandler[Self]) -> Self:
         """A missing answer is reported as any other missing key is, beside the item's other faults."""
+        if isinstance(data, dict) and "check" in data and "general" in data:
+            raise ValueError("found `general` beside `check`. Put it inside: check: {solves: ..., general: true}.")
         if not isinstance(data, dict) or "answer" in data or data.get("check"):
             return validated(data)
         faults: list[Any] = []

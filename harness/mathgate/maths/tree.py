@@ -234,15 +234,15 @@ def children(node: Node) -> list[Node]:
 
 def map_children(node: Node, change: Callable[[Node], Node]) -> Node:
     """A copy of the node with `change` applied to each child."""
-
-    def rebuild(field: Any) -> Any:
-        if type(field) is tuple:
-            return tuple(rebuild(item) for item in field)
-        return change(field) if isinstance(field, Node) else field
-
-    if isinstance(node, Number | Symbol):
+    if type(node) is Number or type(node) is Symbol:
         return node
-    return type(node)(*(rebuild(getattr(node, name)) for name in node.__match_args__))
+    return type(node)(*[_changed(getattr(node, name), change) for name in node.__match_args__])
+
+
+def _changed(field: Any, change: Callable[[Node], Node]) -> Any:
+    if type(field) is tuple:
+        return tuple([_changed(item, change) for item in field])
+    return change(field) if isinstance(field, Node) else field
 
 
 def substitute(node: Node, values: Mapping[str, Node]) -> Node:

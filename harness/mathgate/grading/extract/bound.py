@@ -6,6 +6,7 @@ from mathgate.grading.extract.ending import up_to_the_end
 from mathgate.grading.question import Question
 from mathgate.grading.text.markup import without_markup
 from mathgate.grading.text.rules import Rewrite, anywhere, rewritten
+from mathgate.grading.text.words import is_bare_number
 from mathgate.maths.syntax.normalise import with_ascii_digits
 
 Reply = NewType("Reply", str)
@@ -46,6 +47,8 @@ _NOT_THE_ANSWER = (
 
 
 def bounded(response: str, question: Question) -> Reply:
+    if is_bare_number(response):
+        return Reply(response)
     text = with_ascii_digits(visible(response.strip()))
     repeated = question.text.strip()
     if len(repeated) > 20 and repeated in text:

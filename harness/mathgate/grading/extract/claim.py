@@ -11,7 +11,7 @@ from mathgate.grading.question import Question
 from mathgate.grading.text.mentions import mentions
 from mathgate.grading.text.rules import anywhere, whole
 from mathgate.grading.text.sentences import sentences
-from mathgate.grading.text.words import has_prose
+from mathgate.grading.text.words import has_prose, is_bare_number
 from mathgate.maths.quick import immutable
 
 _LONGEST_WORKING = 4000
@@ -154,6 +154,8 @@ def _first_claim(text: str, question: Question) -> Claim | None:
 
 def _closing_claim(text: str, question: Question) -> Claim | None:
     """All of the text if it is bare mathematics, and otherwise the value that it closes on."""
+    if is_bare_number(text):
+        return Claim(text, text)
     text = _last_part(text)
     if text.endswith(">") and "</su" not in text and _BLANK.find(text[-90:]):
         return None

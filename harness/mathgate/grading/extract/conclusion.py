@@ -50,7 +50,7 @@ class Conclusion(NamedTuple):
 
 def last_statement(text: str, question: Question) -> Conclusion:
     """The text itself unless it has working or a remark: x = 1, y = 2 stays whole until the question asks for one."""
-    if text.isdigit() or ("=" not in text and not _IMPLIES.find(text)):
+    if "=" not in text and (text.isdigit() or not _IMPLIES.find(text)):
         return Conclusion(text)
     bare = text.strip().removeprefix("\\(").removesuffix("\\)").strip("$")
     *earlier, step = outer_split(_REMARK.replace(bare, ""), _IMPLIES)

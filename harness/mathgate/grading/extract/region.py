@@ -9,6 +9,7 @@ from mathgate.grading.extract.marks import Mark, is_what_if, last_mark
 from mathgate.grading.text.latex import squeezed
 from mathgate.grading.text.rules import anywhere
 from mathgate.grading.text.sentences import sentences
+from mathgate.grading.text.words import is_bare_number
 
 WINDOW = 6000
 """How many characters at the end of a reply are searched for an answer that is not marked."""
@@ -53,6 +54,8 @@ class Regions(NamedTuple):
 
 
 def find_regions(reply: Reply) -> Regions:
+    if is_bare_number(reply):
+        return Regions(prose=Region("prose", reply))
     boxes = find_boxes(reply)
     asserted = _asserted(reply, boxes)
     start = asserted[-1].end if asserted else 0

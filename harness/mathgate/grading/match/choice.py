@@ -33,7 +33,7 @@ def match_choice(gold: Gold, answer: Answer, context: Context, compare: CompareT
 
 def _letter_for_value(gold: Gold, answer: Answer, context: Context, compare: CompareTexts) -> Match | None:
     """The gold is an option's text, and the answer is a letter."""
-    picked = as_choice(answer.claim.passage, context.question) if context.question else None
+    picked = as_choice(answer.claim.passage, context.question) if options(context.question) else None
     option = options(context.question).get(min(picked.letters)) if picked and len(picked.letters) == 1 else None
     if not option:
         return None

@@ -34,7 +34,7 @@ from mathgate.maths.values.derivatives import differentiated
 from mathgate.maths.values.exact import Undecidable, Undefined
 from mathgate.maths.values.identity import exact_value, real_value, variables
 
-_INDICES = frozenset("knmlj") | {INDEX}
+INDICES = frozenset("knmlj") | {INDEX}
 _WHOLE_SAMPLES = (0, 1, -1, 2, 3, -5, 12)
 _LOWEST = {"mathbbZ": None, "Z": None, "mathbbN": 0, "N": 0, "mathbbZ_+": 1, "mathbbN_+": 1}
 _HOLDS = equal("it holds")
@@ -58,7 +58,7 @@ def satisfies(conditions: tuple[Node, ...], candidate: Candidate, context: Conte
 def indices(conditions: tuple[Node, ...], candidate: Candidate) -> list[str]:
     """The candidate's own letters that run through the whole numbers."""
     own = variables(*candidate.values()) - variables(*conditions, *candidate)
-    return sorted(own if is_about_integers(conditions) else own & _INDICES)
+    return sorted(own if is_about_integers(conditions) else own & INDICES)
 
 
 def _has_modulus(conditions: tuple[Node, ...]) -> bool:
@@ -126,7 +126,7 @@ def _described(candidate: Candidate, context: Context) -> str:
 
 
 def _short(number: Fraction) -> str:
-    return f"{float(number):.10g}" if abs(number) < 10**300 else "a huge number"
+    return f"{float(number):.12g}" if abs(number) < 10**300 else "a huge number"
 
 
 def _holds(condition: Node, context: Context) -> Finding:
@@ -197,13 +197,16 @@ def _as_arrays(left: Node, right: Node) -> list[tuple[Node, Node]]:
 def _same(left: Node, right: Node, context: Context) -> Finding:
     if variables(left, right):
         finding = same_value(left, right, context)
-        return different("the sides differ") if finding.status == "different" else finding
+        _, _, point = finding.why.partition("evaluation at")
+        return different(f"the sides differ{' at' * bool(point)}{point}") if finding.status == "different" else finding
     values = [real_value(side, context.work) for side in (left, right)]
     finding = same_value(left, right, context)
     if finding and "i" not in symbols(left, right) and not _stays_real(minus(left, right), context):
         return different("a root or a logarithm is taken of a negative number")
     if finding.status == "different" and values[0] is not None and values[1] is not None:
-        return different(f"the sides are {_short(values[0])} and {_short(values[1])}")
+        ours, theirs = _short(values[0]), _short(values[1])
+        gap = f"differ by {_short(values[0] - values[1])}"
+        return different(f"the sides {gap}" if ours == theirs else f"the sides are {ours} and {theirs}")
     return different("the sides differ") if finding.status == "different" else finding
 
 

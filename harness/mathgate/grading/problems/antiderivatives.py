@@ -6,6 +6,7 @@ from mathgate.grading.problems.curves import (
     TRIALS,
     Setting,
     WrongKind,
+    beyond_kinks,
     is_usable,
     may_jump,
     read_families,
@@ -70,7 +71,9 @@ def _places(family: Family, integrand: Curves, is_complex: bool) -> list[tuple[i
     places = ((trial, seeded_place(family, trial)) for trial in range(TRIALS))
     usable = [(trial, x) for trial, x in places if is_usable(integrand.formulas_at(x, ()), is_complex)]
     positive, negative = ([place for place in usable if (place[1] > 0) == side] for side in (True, False))
-    return positive[: _ENOUGH if family.has_series else 10] + negative[:6]
+    far = beyond_kinks(*family.formulas, *integrand.family.formulas)
+    others = [(0, x) for x in far if is_usable(integrand.formulas_at(x, ()), is_complex)] + negative[:6]
+    return positive[: _ENOUGH if family.has_series else 10] + sorted(others, key=lambda place: bool(place[1] < 0))
 
 
 def _refuted(family: Family, x: Ball, slope: Ball, height: Ball) -> Finding:

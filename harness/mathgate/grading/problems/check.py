@@ -1,20 +1,27 @@
 """Reads the `check` of an item, and says what is wrong with a bad one."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from mathgate.errors import MathgateError, clip, suggestion
-from mathgate.grading.problems.equations import Equations, read_equations
+from mathgate.grading.problems.equations import Equations, read_equations, with_fractions
 from mathgate.grading.problems.statements import flattened, solutions, statement
 from mathgate.grading.read.formula import read
 from mathgate.grading.read.gold import gold_text
+from mathgate.grading.text.rules import whole
 from mathgate.maths.syntax.parser import ParseError
 from mathgate.maths.tree import Apply, Derivative, Integral, Listing, Node, Relation, walk
 from mathgate.maths.values.exact import Undecidable
 from mathgate.maths.values.identity import variables
 
 _KINDS = ("solves", "antiderivative", "span")
+_LONE_DIFFERENTIAL = whole(
+    "an integrand with its differential and no sign",
+    r"(?!.*(?:\\int|∫)).*(?:[\s)},;]|\bmathrm\{)d\}?\s?[a-z]\$?",
+    yes="x dx",
+    no="dx^2",
+)
 _EXAMPLE = """{"solves": "y'' = 4y", "general": True}"""
 
 
@@ -28,6 +35,13 @@ class Check:
     conditions: tuple[Node, ...] = ()
     integral: Integral | None = None
     span: tuple[Node, ...] = ()
+
+    @property
+    def letters(self) -> set[str]:
+        """All that the problem has. A differential equation may leave its variable unnamed."""
+        if self.equations:
+            return {*self.equations.letters, *self.equations.orders, self.equations.variable or "x", "t"}
+        return variables(*self.conditions, *self.span, *filter(None, [self.integral]))
 
 
 def read_check(check: object) -> Check:
@@ -49,15 +63,19 @@ def read_check(check: object) -> Check:
 
 @lru_cache(maxsize=256)
 def _read(kind: str, texts: tuple[str, ...], general: bool) -> Check:
-    text = ", ".join(texts)
+    text, texts = ", ".join(texts), tuple(map(with_fractions, texts))
     try:
         if not texts or not all(texts):
             raise Undecidable("it is empty")
+        if "<<" in text:
+            raise Undecidable("it has <<…>>, and the item has no `variables`")
         if kind == "span":
             return Check(text, general, span=tuple(item for one in texts for item in solutions(statement(one))))
         if kind == "antiderivative":
-            return Check(text, general, integral=_integral(statement(text)))
-        return _solves(texts, general)
+            return Check(
+                text, general, integral=_integral(statement(rf"\int {text}" if _LONE_DIFFERENTIAL.find(text) else text))
+            )
+        return replace(_solves(texts, general), text=text)
     except (ParseError, Undecidable) as error:
         raise MathgateError(f"check has {kind}: {clip(text)!r}, which cannot be used: {error}. Mend it.") from None
 

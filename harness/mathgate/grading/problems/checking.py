@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from mathgate.grading.compare.realsets import NotASet, is_set_like
 from mathgate.grading.compare.shapes import tidy
-from mathgate.grading.problems.algebraic import satisfies
+from mathgate.grading.problems.algebraic import is_about_integers, satisfies
 from mathgate.grading.problems.antiderivatives import are_antiderivatives
 from mathgate.grading.problems.bases import spans_alike
 from mathgate.grading.problems.candidates import Candidate, candidates
@@ -12,6 +12,7 @@ from mathgate.grading.problems.check import Check
 from mathgate.grading.problems.completeness import are_all
 from mathgate.grading.problems.curves import WrongKind, read_families
 from mathgate.grading.problems.differential import Substitution, whole_family
+from mathgate.grading.problems.domains import as_declared, declared, restricts
 from mathgate.grading.problems.equations import Equations
 from mathgate.grading.problems.statements import solutions, statement
 from mathgate.grading.problems.stretches import is_solution_set
@@ -57,10 +58,22 @@ def guarded(attempt: Callable[[Budget], Finding | None]) -> Finding | None:
 
 
 def checked(check: Check, text: str, context: Context) -> Finding:
-    finding = guarded(lambda budget: _checked(check, statement(text), context, budget))
+    finding = guarded(lambda budget: _in_its_range(check, text, context, budget))
     assert finding is not None
     is_list = not finding and _THOUSANDS.find(text)
     return (checked(check, _THOUSANDS.replace(text, ", "), context) or finding) if is_list else finding
+
+
+def _in_its_range(check: Check, text: str, context: Context, budget: Budget) -> Finding:
+    answer, is_about_whole_numbers = statement(text), is_about_integers(check.conditions)
+    domains = {letter: domain for letter, domain in declared(text).items() if letter not in check.letters}
+    if is_about_whole_numbers and "real" in domains.values():
+        return different("it lets a letter be any real number, so not all its values are whole")
+    finding = _checked(check, as_declared(answer, domains) if check.conditions else answer, context, budget)
+    may_be_whole = is_about_whole_numbers or len(variables(*check.conditions)) == 1
+    if finding and (check.general or check.span) and restricts(text, answer, check.letters, may_be_whole):
+        return unresolved("it would be right, but it restricts a letter that should be free")
+    return finding
 
 
 def _checked(check: Check, answer: Node, context: Context, budget: Budget) -> Finding:

@@ -13,10 +13,10 @@ from mathgate.grading.text.rules import anywhere
 from mathgate.grading.verdict import Context, Finding, different, equal, unresolved
 from mathgate.maths.calculus.regions import BITS, LINE, Piece, Regions, is_below
 from mathgate.maths.precision import Ball, Budget, precision, simplest, to_ball, widened
-from mathgate.maths.tree import Call, Node, Relation, Symbol, minus, symbols
+from mathgate.maths.tree import Call, Mul, Node, Relation, Symbol, integer, minus, substitute
 from mathgate.maths.values.balls import compile_ball
 from mathgate.maths.values.exact import Work
-from mathgate.maths.values.identity import exact_value, sample, variables
+from mathgate.maths.values.identity import compare, exact_value, sample, variables
 from mathgate.maths.values.linear import freedom
 from mathgate.maths.values.polynomials import as_polynomials
 
@@ -95,18 +95,21 @@ def _linear(conditions: tuple[Node, ...], given: list[Candidate], names: list[st
     values = list(given[0].values())
     letters = sorted(variables(*differences) - set(names))
     free = sorted(variables(*values) - set(letters))
-    if not all(_is_linear(difference, names) for difference in differences):
+    # (t^2, 1 - t^2) moves along a line, and covers only half of it.
+    are_linear = [_is_linear(one, names) for one in differences] + [_is_linear(one, free) for one in values if free]
+    if not all(are_linear):
         return _UNKNOWN
     needed = len(names) - _rank(differences, names, letters, budget)
     found = _rank(values, free, letters, budget)
     return _ALL if found >= needed else different(f"it has {found} free parameter(s), and {needed} are needed")
 
 
-def _is_linear(difference: Node, names: list[str]) -> bool:
-    others = sorted(symbols(difference) - set(names))
-    *_, polynomial = as_polynomials([*map(Symbol, (*names, *others)), difference])
-    known = len(names) + len(others)
-    return all(sum(powers[: len(names)]) <= 1 and not any(powers[known:]) for powers in polynomial.to_dict())
+def _is_linear(formula: Node, names: list[str]) -> bool:
+    """Whether its value at a weighted mean of two points is the same mean of its values there."""
+    first, second = ({name: Symbol(f"{name} {side}") for name in names} for side in "ab")
+    between = {name: minus(Mul((integer(3), first[name])), Mul((integer(2), second[name]))) for name in names}
+    mean = minus(Mul((integer(3), substitute(formula, first))), Mul((integer(2), substitute(formula, second))))
+    return compare(substitute(formula, between), mean, Work()).result == "same"
 
 
 def _rank(formulas: list[Node], names: list[str], letters: list[str], budget: Budget) -> int:

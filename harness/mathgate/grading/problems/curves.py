@@ -1,6 +1,7 @@
 """Reads solutions as families of curves, and picks seeded members of a family."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -10,7 +11,7 @@ from mathgate.grading.problems.equations import USUAL_VARIABLES
 from mathgate.grading.read.labels import as_assignment
 from mathgate.grading.text.rules import whole
 from mathgate.maths.calculus.curves import Curves, Family, Member
-from mathgate.maths.precision import Ball, Budget, to_ball
+from mathgate.maths.precision import Ball, Budget, Unevaluable, log2_size, precision, to_ball
 from mathgate.maths.tree import (
     Add,
     Apply,
@@ -22,13 +23,15 @@ from mathgate.maths.tree import (
     Relation,
     Series,
     Symbol,
+    children,
+    integer,
     map_children,
     minus,
     symbols,
     walk,
 )
 from mathgate.maths.values.arrays import cells, is_array, with_vectors, worked_out
-from mathgate.maths.values.balls import rational
+from mathgate.maths.values.balls import compile_ball, rational
 from mathgate.maths.values.exact import Undecidable
 from mathgate.maths.values.identity import sample, variables
 
@@ -36,6 +39,7 @@ _MOST_CONSTANTS = 12
 # Positive places come first, and several sizes, since a solution may be real only on a part of the line.
 _PLACES = tuple(map(Fraction, ("1", "1/3", "5/2", "1/12", "6", "-1", "-1/3", "-3")))
 _SIZES = tuple(map(Fraction, ("1", "5", "-1", "30", "1/5", "-5", "1/2")))
+_WIDEST_BITS = 110
 _NEAR_CENTRE = Fraction(1, 256)
 _STEPS = frozenset(("floor", "ceil", "frac", "mod", "sign", "min", "max", "arg"))
 TRIALS = 40
@@ -119,6 +123,8 @@ def _family(formulas: list[Node], labels: list[Node], setting: Setting, implicit
         raise WrongKind("it is a vector or a list, not one function")
     if functions := sorted(part.name for one in formulas for part in walk(one) if type(part) is Apply):
         raise Undecidable(f"the function {functions[0]} is not known")
+    if any(map(_has_extreme_number, formulas)):
+        raise Undecidable(f"it has a number beyond 2^±{_WIDEST_BITS}, which could hide a fault")
     names = variables(*formulas) - setting.letters - {implicit_in}
     arguments = [name for label in labels if isinstance(label, Apply) for name in sorted(variables(label) & names)]
     variable = setting.variable or next((name for name in (*arguments, *USUAL_VARIABLES) if name in names), "x")
@@ -126,6 +132,15 @@ def _family(formulas: list[Node], labels: list[Node], setting: Setting, implicit
     if len(constants) > _MOST_CONSTANTS:
         raise Undecidable(f"it has more than the limit of {_MOST_CONSTANTS} constants")
     return Family(variable, tuple(formulas), constants, implicit_in)
+
+
+def _has_extreme_number(node: Node) -> bool:
+    if variables(node) or "infty" in symbols(node) or isinstance(node, Series):
+        return any(map(_has_extreme_number, children(node)))
+    with suppress(Unevaluable), precision(64):
+        value = compile_ball(node, (), Budget(2000))()
+        return value.is_finite() and not value.contains(0) and abs(log2_size(value)) > _WIDEST_BITS
+    return False
 
 
 def may_jump(family: Family) -> bool:
@@ -143,6 +158,26 @@ def seeded_place(family: Family, trial: int) -> Ball:
     if family.has_series:
         return to_ball(_centre(family) + sample("place", trial) * _NEAR_CENTRE)
     return to_ball(sample("place", trial) * _PLACES[trial % len(_PLACES)])
+
+
+def beyond_kinks(*trees: Node) -> list[Ball]:
+    """Places outside the usual ones, where a formula with bars and large numbers may change."""
+    parts = [part for tree in trees for part in walk(tree)]
+    inside = (inner for part in parts if type(part) is Call and part.name == "abs" for inner in walk(part))
+    sizes = sorted({part.value for part in inside if type(part) is Number and part.value})
+    reaches = {size for literal in sizes[-3:] for size in (literal, literal**2, 1 / literal) if size > 1}
+    return [to_ball(sign * (reach + 1) * (1 + sample("place", 0))) for reach in sorted(reaches) for sign in (1, -1)]
+
+
+def squares_a_constant(family: Family) -> bool:
+    """A^2 e^x has a constant, and still lacks half of the curves. Under a root a square loses none."""
+    parts = [part for formula in family.formulas for part in walk(formula)]
+    if family.implicit_in or any(type(part) is Call and part.name in ("sqrt", "root") for part in parts):
+        return False
+    return any(
+        parts.count(letter) == parts.count(Pow(letter, integer(2))) + parts.count(Call("abs", (letter,)))
+        for letter in map(Symbol, family.constants)
+    )
 
 
 def _centre(family: Family) -> Fraction:

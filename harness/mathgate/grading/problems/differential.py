@@ -6,7 +6,17 @@ from typing import NamedTuple
 
 from flint import arb
 
-from mathgate.grading.problems.curves import TRIALS, Setting, is_usable, may_jump, members, shown, witness
+from mathgate.grading.problems.curves import (
+    TRIALS,
+    Setting,
+    beyond_kinks,
+    is_usable,
+    may_jump,
+    members,
+    shown,
+    squares_a_constant,
+    witness,
+)
 from mathgate.grading.problems.curves import seeded_constants as constants_of
 from mathgate.grading.problems.equations import Equations
 from mathgate.grading.verdict import Finding, different, equal, every, unresolved
@@ -61,13 +71,16 @@ class Substitution:
 
     def _solves(self, family: Family) -> Finding:
         curves = self.setting.curves(family, self.budget)
+        start = self._start(curves)
+        if start and abs(curves.gap(start.x, start.constants, start.height)) > 0:
+            return different(f"it does not pass through the initial point, at {witness(family, start)}")
         finding = self._follows(curves)
         if finding and self.equations.conditions:
             finding = self._meets_conditions(curves)
         return unresolved("it holds between its steps, but may jump") if finding and may_jump(family) else finding
 
     def _follows(self, curves: Curves) -> Finding:
-        trials = self._on_the_usual_side(list(self._trials(curves)))
+        trials = self._on_the_usual_side([*self._trials(curves), *self._beyond_kinks(curves)])
         failed = [trial for trial in trials if trial.left_over is not None]
         # With a root of the unknown, as in y' = sqrt(y), even the right formula holds only where its sign fits.
         is_local = not self.branches.isdisjoint(self.equations.jet_names)
@@ -97,6 +110,12 @@ class Substitution:
             is_settled = passed >= 2 * _ENOUGH or (curves.family.has_series and passed >= _ENOUGH)
             if (failed and not self.branches) or (is_settled and (index >= _FIRST_TRIALS or curves.family.has_series)):
                 return
+
+    def _beyond_kinks(self, curves: Curves) -> list[_Trial]:
+        family = curves.family
+        places = () if family.implicit_in else beyond_kinks(*family.formulas, *self.equations.residuals)
+        trials = (self._trial(curves, Member(x, constants_of(family, 0))) for x in places)
+        return [trial for trial in trials if trial]
 
     def _members(self, curves: Curves, index: int) -> Iterator[Member]:
         start = self._start(curves)
@@ -203,4 +222,6 @@ def whole_family(substitution: Substitution, families: list[Family], needed: int
     found = substitution.freedom(families)
     if found < needed:
         return different(f"{finding.why}, but has {found} independent constant(s), and {needed} are needed")
+    if all(map(squares_a_constant, families)):
+        return unresolved(f"{finding.why}, but a constant that is only squared may not reach every solution")
     return equal(f"{finding.why}, with {needed} independent constant(s)")

@@ -47,6 +47,12 @@ _QUOTIENT = anywhere(
     yes="dy/dx",
     no=r"\frac{dx}{x}",
 )
+_SLASHED = anywhere(
+    "a derivative with a slash",
+    r"(?<![A-Za-z\\])d(?:\^\{?(?P<order>[2-9])\}?|(?P<second>²))?\s?(?P<of>[A-Za-z])\s?/\s?d(?P<by>[a-z])(?:\^\{?[2-9]\}?|²)?",
+    yes="d^2y/dx^2",
+    no="ad/dc",
+)
 
 
 class Condition(NamedTuple):
@@ -85,9 +91,19 @@ class Equations:
         return max(sum(self.orders.values()) - len(self.conditions), 0)
 
 
+def with_fractions(text: str) -> str:
+    """dP/dt as LaTeX writes it. In an answer the same letters may be a quotient, but not in an equation to solve."""
+
+    def fraction(found: re.Match[str]) -> str:
+        order = found["order"] or ("2" if found["second"] else "1")
+        return rf"\frac{{d^{order}{found['of']}}}{{d{found['by']}^{order}}}"
+
+    return _SLASHED.replace(text, fraction)
+
+
 def read_equations(texts: list[str]) -> Equations | None:
     """None if no text is a differential equation. Raises ParseError or Undecidable."""
-    forms = dict(_with_slope(cleaned(text)) for text in texts)
+    forms = dict(_with_slope(cleaned(with_fractions(text))) for text in texts)
     items = list(map(_with_operator_applied, _statements(forms, Options())))
     parts = (part for item in items for part in _in_order(item))
     unknowns = list(dict.fromkeys(filter(None, map(_differentiated, parts))))

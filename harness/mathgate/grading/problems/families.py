@@ -1,13 +1,14 @@
 """Whether two families of curves are the same, when there is no equation to put them into."""
 
 from collections import Counter
+from itertools import islice
 from typing import Literal
 
 from mathgate.grading.problems import spans
 from mathgate.grading.problems.curves import TRIALS, Setting, is_usable, may_jump, members
 from mathgate.grading.verdict import Finding, different, equal, unresolved
 from mathgate.maths.calculus.curves import Curves, Family, Member, bits_for_order
-from mathgate.maths.precision import Budget, log2_size, precision
+from mathgate.maths.precision import Ball, Budget, log2_size, precision
 
 _Outcome = Literal["shared", "crossed", "missed"]
 _ENOUGH = 4
@@ -70,7 +71,19 @@ def _outcome(curves: Curves, member: Member, others: list[Curves]) -> _Outcome |
 
 
 def has_curve(families: list[Family], single: Family, setting: Setting, budget: Budget) -> bool:
-    """Whether a curve with no constant is one of the families' members."""
+    """Whether a curve with no constant is one of the families' members: one constant serves all along it."""
     with precision(bits_for_order(1)):
-        others = [setting.curves(family, budget) for family in families if len(family.constants) < 2]
-        return set(_outcomes(setting.curves(single, budget), others)) == {"shared"}
+        curve = setting.curves(single, budget)
+        found = (member for trial in range(TRIALS) for member in members(curve, trial))
+        points = ((member.x, curve.values(member, member.x)[0]) for member in found)
+        real = list(islice((point for point in points if is_usable(list(point), may_be_complex=False)), _ENOUGH))
+        others = (setting.curves(family, budget) for family in families if len(family.constants) < 2)
+        return len(real) == _ENOUGH and any(_passes_through(curves, real) for curves in others)
+
+
+def _passes_through(curves: Curves, points: list[tuple[Ball, Ball]]) -> bool:
+    for member in curves.through(*points[0]):
+        gaps = [curves.gap(x, member.constants, height) for x, height in points]
+        if all(gap.is_finite() and gap.contains(0) for gap in gaps):
+            return True
+    return False

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 from mathgate.grading.problems import spans
+from mathgate.grading.problems.algebraic import INDICES
 from mathgate.grading.problems.antiderivatives import are_antiderivatives
 from mathgate.grading.problems.bases import are_same_directions, is_another_basis
 from mathgate.grading.problems.checking import algebraic, guarded
 from mathgate.grading.problems.curves import Setting, read_families, stem
+from mathgate.grading.problems.domains import declared, restricts
 from mathgate.grading.problems.eigenvectors import as_eigenvectors
 from mathgate.grading.problems.posed import DELIMITED, posed_conditions, posed_equations, posed_integral
 from mathgate.grading.problems.solving import as_solutions
@@ -103,7 +105,19 @@ def another_answer(gold: str, answer: str, context: Context) -> Finding | None:
     pair = _pair(gold, answer, context)
     ways = (way for request, way in _WAYS if request is None or context.question.says(request))
     findings = (guarded(partial(way, pair)) for way in ways) if pair else ()
-    return next((finding for finding in findings if finding is not None), None)
+    finding = next((finding for finding in findings if finding is not None), None)
+    if finding and pair and _has_other_range(gold, answer, pair):
+        return unresolved(f"{finding.why}, but it gives a letter another range than the gold does")
+    return finding
+
+
+def _has_other_range(gold: str, answer: str, pair: _Pair) -> bool:
+    has_index = "pi" in symbols(pair.gold) and not variables(pair.gold).isdisjoint(INDICES)
+    if has_index and "real" in declared(answer).values():
+        return True
+    given = {"x", "t"} if variables(pair.gold) - {"x", "y", "z", "t"} else set()
+    is_narrow = [restricts(text, tree, given, has_index) for text, tree in ((gold, pair.gold), (answer, pair.answer))]
+    return is_narrow == [False, True]
 
 
 def _pair(gold: str, answer: str, context: Context) -> _Pair | None:

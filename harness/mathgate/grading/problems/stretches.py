@@ -5,13 +5,15 @@ from mathgate.grading.problems.curves import shown
 from mathgate.grading.verdict import Context, Finding, different, equal
 from mathgate.maths.calculus.regions import BITS, LINE, Regions
 from mathgate.maths.precision import Budget, precision
-from mathgate.maths.tree import Listing, Node
+from mathgate.maths.tree import Call, Listing, Node, Relation, Symbol, symbols, walk
 
 
 def is_solution_set(
     conditions: tuple[Node, ...], answer: Node, name: str, general: bool, context: Context, budget: Budget
 ) -> Finding:
     """Raises NotASet."""
+    if answer in conditions or not all(_is_solved(part, name) for part in walk(answer)):
+        return different("it leaves an inequality to be solved")
     claimed, wanted, regions = as_condition(answer, name, context), Listing("and", conditions), Regions(name, budget)
     with precision(BITS):
         inside = regions.where([claimed], [LINE])
@@ -27,3 +29,8 @@ def is_solution_set(
                 if not regions.holds(claimed, part.inside):
                     return different(f"it lacks the solution {name} = {shown(part.inside)}")
     return equal("it is the set of all solutions")
+
+
+def _is_solved(node: Node, name: str) -> bool:
+    sides = node.operands if isinstance(node, Relation) else ()
+    return all(side in (Symbol(name), Call("abs", (Symbol(name),))) or name not in symbols(side) for side in sides)

@@ -51,6 +51,9 @@ _SHORT_NAME = anywhere(
     yes="the bag",
     no="the max",
 )
+_BARE_NUMBER = whole(
+    "a number and nothing else", r"-?(?:[0-9]+(?:[./][0-9]+)?|\\d?frac\{[0-9]+\}\{[0-9]+\})", yes="-1/2", no="1."
+)
 _ONLY_LETTERS = whole("letters and nothing else", r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*", yes="odd primes", no="2 primes")
 
 
@@ -63,11 +66,14 @@ def is_word(letters: str) -> bool:
     return len(letters) > 4 or not _PRODUCT.find(letters) or is_unit_word(letters)
 
 
+def is_bare_number(text: str) -> bool:
+    """Many answers are no more than this, and each step can then return at once."""
+    return len(text) < 100 and _BARE_NUMBER.find(text) is not None
+
+
 @lru_cache(maxsize=32)
 def has_prose(text: str) -> bool:
     """Whether it has any word but "and" and "or", which may join the parts of a bare answer."""
-    if text.isdigit():
-        return False
     return any(found[0] not in ("and", "or") for found in prose_words(masked(text)))
 
 

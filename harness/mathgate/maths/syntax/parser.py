@@ -51,6 +51,7 @@ _FACTOR_STARTS = frozenset(
     "angle",
     "differential",
 }
+_AFTER_ITEM = frozenset((",", ")", "]", "}", "\\}", "&", "eof"))
 _SUFFIXES = frozenset(("^", "!", "%", "degree", "circ"))
 _CLAUSE_WORDS = frozenset(("at", "when", "for", "where", "with", "if", "so"))
 DEFAULT_OPTIONS = Options()
@@ -101,6 +102,8 @@ class Parser(Cursor):
         return _join(items, joiners, 0)
 
     def relation(self) -> Node:
+        if self.token.kind == "number" and self.peek().kind in _AFTER_ITEM:
+            return parse_numbers.literal(self.advance().text)  # most items and arguments, so the levels are skipped
         if self.accept("..."):
             return Symbol("...")
         first = self.operand()

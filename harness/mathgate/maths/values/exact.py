@@ -11,6 +11,7 @@ from mathgate.maths.tree import (
     INFINITY,
     Add,
     Apply,
+    Bracketed,
     Call,
     Div,
     Listing,
@@ -22,12 +23,15 @@ from mathgate.maths.tree import (
     Pow,
     Relation,
     Series,
+    SetBuilder,
+    SetOperation,
     Symbol,
 )
 
 MAX_WORK = 60_000
 """Operations allowed for one verdict. Each is a few microseconds; large operands count as many."""
 
+_KINDS: dict[type, str] = {Bracketed: "tuple or set", Listing: "list", SetBuilder: "set", SetOperation: "set"}
 _SIGNS = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1), "=": (0,), "!=": (-1, 1)}
 
 
@@ -115,7 +119,7 @@ class Exact:
                     if condition is None or self.holds(condition):
                         return self.value(value)
                 raise Undefined
-        raise Undecidable(f"arithmetic does not evaluate this {type(node).__name__.lower()}")
+        raise Undecidable(f"arithmetic does not evaluate this {_KINDS.get(type(node), type(node).__name__.lower())}")
 
     def constant(self, name: str) -> Any:
         raise Inexact
