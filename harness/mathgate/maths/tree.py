@@ -14,10 +14,12 @@ from mathgate.maths.quick import immutable
 class Node:
     """An immutable, hashable piece of mathematics."""
 
-    __slots__ = ()
+    __slots__ = ("known_symbols",)
     __match_args__: ClassVar[tuple[str, ...]]
     fields: ClassVar[attrgetter[Any]]
     """Gives a node's one field, or the tuple of its several."""
+    known_symbols: set[str]
+    """Kept by `symbols`, which one verdict asks of the same tree many times."""
 
     def __init_subclass__(cls) -> None:
         cls.fields = attrgetter(*cls.__annotations__)
@@ -259,7 +261,17 @@ def substitute(node: Node, values: Mapping[str, Node]) -> Node:
 def symbols(*nodes: Node) -> set[str]:
     """The names in a tree, constants included, other than those that a sum or definite integral binds."""
     names: set[str] = set()
-    pending: list[Any] = list(nodes)
+    for node in nodes:
+        known = getattr(node, "known_symbols", None)
+        if known is None:
+            known = node.known_symbols = _symbols(node)
+        names |= known
+    return names
+
+
+def _symbols(node: Node) -> set[str]:
+    names: set[str] = set()
+    pending: list[Any] = [node]
     while pending:
         item = pending.pop()
         kind = type(item)

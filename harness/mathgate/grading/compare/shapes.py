@@ -75,7 +75,7 @@ def members(node: Node) -> list[Node]:
 
 
 def _either_sign(node: Node) -> list[Node]:
-    if isinstance(node, Number | Symbol) or is_set(node):
+    if is_plain(node) or is_set(node):
         return [node]
     signs = [part for part in walk(node) if type(part) is PlusMinus]
     if not signs:

@@ -212,7 +212,7 @@ def _has_earlier_answer(text: str, position: int, follows_box: bool) -> bool:
 def _phrases(text: str, start: int) -> list[re.Match[str]]:
     found: list[re.Match[str]] = []
     for hints, rule in _PHRASES:
-        if any(hint in text for hint in hints):
+        if any(map(text.__contains__, hints)):
             found += rule.find_all(text, start)
     return sorted(found, key=lambda phrase: phrase.start())
 

@@ -135,6 +135,8 @@ def _family(formulas: list[Node], labels: list[Node], setting: Setting, implicit
 
 
 def _has_extreme_number(node: Node) -> bool:
+    if type(node) is Symbol or (type(node) is Number and node.value.denominator == 1 and node.value < 10**9):
+        return False
     if variables(node) or "infty" in symbols(node) or isinstance(node, Series):
         return any(map(_has_extreme_number, children(node)))
     with suppress(Unevaluable), precision(64):

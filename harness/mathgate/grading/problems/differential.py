@@ -47,6 +47,7 @@ class Substitution:
         self.letters = sorted(equations.letters)
         names = (*self.letters, equations.variable or "", *equations.jet_names)
         self.residuals = [compile_ball(residual, names, budget) for residual in equations.residuals]
+        self.is_complex = "i" in symbols(*equations.residuals)
         self.branches = {name for one in equations.residuals for part in _branches(one) for name in symbols(part)}
 
     def solves(self, families: list[Family]) -> Finding:
@@ -130,7 +131,7 @@ class Substitution:
         jets = curves.jets(member, max(self.equations.orders.values()))
         tops = self.equations.orders.values()
         values = [value for jet, top in zip(jets, tops, strict=True) for value in jet[: top + 1]]
-        may_be_complex = "i" in symbols(*curves.family.formulas, *self.equations.residuals)
+        may_be_complex = curves.family.is_complex or self.is_complex
         if not is_usable(values, may_be_complex):
             return None
         left = [simplest(residual((*self._letter_values(), member.x, *values))) for residual in self.residuals]

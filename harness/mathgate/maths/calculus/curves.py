@@ -13,6 +13,7 @@ from flint import acb, arb, ctx
 
 from mathgate.maths.functions.elementary import ELEMENTARY
 from mathgate.maths.precision import Ball, Budget, precision, simplest, to_ball, undefined, widened
+from mathgate.maths.quick import cached_property
 from mathgate.maths.tree import INFINITY, Add, Call, Node, Series, integer, map_children, symbols, walk
 from mathgate.maths.values.balls import compile_ball
 from mathgate.maths.values.linear import freedom
@@ -42,7 +43,11 @@ class Family:
     constants: tuple[str, ...]
     implicit_in: str | None = None
 
-    @property
+    @cached_property
+    def is_complex(self) -> bool:
+        return "i" in symbols(*self.formulas)
+
+    @cached_property
     def has_series(self) -> bool:
         return any(type(part) is Series and part.upper == INFINITY for one in self.formulas for part in walk(one))
 
@@ -76,10 +81,9 @@ class Curves:
         used = {name: value for name, value in letters.items() if name in symbols(*family.formulas)}
         self.letters = tuple(used.values())
         names = (*used, *family.constants, family.variable, family.implicit_in or "")
-        versions = _TERMS if family.has_series else _TERMS[:1]
-        self.versions = [
-            [compile_ball(cut_off(formula, terms), names, budget) for formula in family.formulas] for terms in versions
-        ]
+        shortened = ([cut_off(formula, terms) for formula in family.formulas] for terms in _TERMS)
+        versions = shortened if family.has_series else [family.formulas]
+        self.versions = [[compile_ball(formula, names, budget) for formula in formulas] for formulas in versions]
         calls = {part.name for formula in family.formulas for part in walk(formula) if type(part) is Call}
         is_special = not calls <= {*ELEMENTARY, "gamma", "factorial", "binomial", "factorial2"}
         self.surcharge = _SPECIAL_SURCHARGE * sum(formula.cost for formula in self.versions[0]) * is_special

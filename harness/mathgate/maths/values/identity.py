@@ -70,10 +70,14 @@ def agree_at(left: Node, right: Node, point: Point, work: Work) -> tuple[bool, b
         exact = Exact(point, work)
         return exact.value(left) == exact.value(right), True, True, True
     except Inexact:
-        from mathgate.maths.values.numeric import agree  # python-flint loads only when something is irrational
+        return _agree_roughly(left, right, point, work)
 
-        found = agree(left, right, point, work)
-        return found.same, found.left_real, found.right_real, False
+
+def _agree_roughly(left: Node, right: Node, point: Point, work: Work) -> tuple[bool, bool, bool, bool]:
+    from mathgate.maths.values.numeric import agree  # python-flint loads only when something is irrational
+
+    found = agree(left, right, point, work)
+    return found.same, found.left_real, found.right_real, False
 
 
 def compare(left: Node, right: Node, work: Work, constants: frozenset[str] = frozenset()) -> Comparison:
@@ -90,9 +94,13 @@ def _sampled(left: Node, right: Node, sampler: "_Sampler", work: Work) -> Compar
     agreed = agreed_complex = positives_agreed = 0
     lopsided = complex_clash = False
     trouble: Undecidable | None = None
+    was_exact = True
     for point in sampler.points():
         try:
-            same, left_real, right_real, _ = agree_at(left, right, point, work)
+            # What was irrational at one point will be at the next, so exact arithmetic is not tried again.
+            same, left_real, right_real, was_exact = (agree_at if was_exact else _agree_roughly)(
+                left, right, point, work
+            )
         except Undefined:
             if sampler.piecewise and _defined(left, point, work) != _defined(right, point, work):
                 return Comparison("different", f"evaluation at {_shown(point)}, where only one is defined")
