@@ -98,7 +98,7 @@ def test_a_phone_shows_first_which_gate_failed_and_by_how_much(opened, large):
 
 def test_a_reply_is_typeset_and_its_raw_text_is_one_click_away(opened, done):
     page = opened(done, "#id=q0&beside=none")
-    reply = page.locator(".reply .passage", has_text="First")
+    reply = page.locator(".reply .passage", has_text="First 1")
     assert [reply.locator(name).count() for name in ("strong", "mfrac", "mroot", "mtr")] == [1, 4, 1, 2]
     assert "at $5 and $7." in reply.inner_text() and r"$\unknown{1}$" in reply.inner_text()
     assert "private musing" not in page.inner_text("#case") and "private musing" in page.text_content("#case")
