@@ -1,5 +1,6 @@
 """This repository's test set-up."""
 
+import gc
 import os
 from pathlib import Path
 
@@ -12,6 +13,11 @@ pytest_plugins = ["pytester", "support.fixtures"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    # Thousands of tests and PyTorch are loaded by now, and each full collection would go through them all.
+    gc.freeze()
 
 
 @mathgate.grader("any-factor")

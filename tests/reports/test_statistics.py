@@ -1,4 +1,5 @@
 from itertools import combinations
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -76,7 +77,9 @@ def test_the_approximation_for_huge_runs_is_close_to_the_exact_test(monkeypatch)
 
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=8))
 def test_holm(p_values):
-    assert statistics.holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1])
+    with mock.patch("gc.collect"):  # statsmodels calls it each time, which takes most of a second here
+        expected = multipletests(p_values, method="holm")[1]
+    assert statistics.holm(p_values) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(("size", "each_way"), [(200, 0), (200, 10), (1319, 60)])

@@ -56,6 +56,7 @@ class Project:
         self.env = {name: value for name, value in self.env.items() if not name.startswith("PYTEST_")}
         self.env.pop("PYTHONDONTWRITEBYTECODE", None)  # compiling anew would take most of each test's time
         self.env |= {"COLUMNS": "200", "PYTHONUTF8": "1"}
+        self.env["PYTEST_ADDOPTS"] = "-p no:anyio -p no:platformdirs"  # unused, and a tenth of each start
 
     def write(self, name, text):
         path = self.folder / name
