@@ -67,9 +67,11 @@ def _alternatives(gold: Node, answer: Node, context: Context, compare: Compare) 
 
 def _hedge(gold: Node, given: Node, further: list[Node], context: Context, compare: Compare) -> Finding:
     finding = compare(gold, given, context)
-    if finding and all(compare(gold, one, context) or is_rounding(gold, one, context, compare) for one in further):
-        return finding
-    return different("it hedges between candidates")
+    repeats = (
+        compare(gold, one, context) or compare(given, one, context) or is_rounding(gold, one, context, compare)
+        for one in further
+    )
+    return finding if finding and all(repeats) else different("it hedges between candidates")
 
 
 def _has_or(node: Node) -> bool:

@@ -6,6 +6,7 @@ from itertools import permutations
 from mathgate.grading.compare.antiderivatives import compare_antiderivatives
 from mathgate.grading.compare.rounding import nearly_by_inner_decimals, rounded_match, within_tolerance
 from mathgate.grading.compare.same_value import same_value
+from mathgate.grading.compare.shapes import HATTED_AXES
 from mathgate.grading.question import Question
 from mathgate.grading.text.rules import anywhere, whole
 from mathgate.grading.verdict import Context, Finding, different, equal, unresolved
@@ -27,7 +28,7 @@ from mathgate.maths.values.exact import Undecidable, Undefined
 from mathgate.maths.values.identity import variables
 
 _DIVERGES = Symbol("diverges")
-_OTHER_SPELLINGS = {"I": "i", "E": "e", "varphi": "phi"}
+_OTHER_SPELLINGS = {"I": "i", "E": "e", "varphi": "phi", **HATTED_AXES}
 _ARBITRARY = whole("an arbitrary constant", r"[cCkKABD](?:_[0-9])?", yes="c_1", no="x")
 _ABOUT_MATRICES = anywhere("a question about matrices", "matri[xc]", yes="the matrices a and b", no="the metric")
 _OTHER_NAMES = frozenset(("hbar", "varpi", "Catalan", "undefined", "diverges", "converges", "greater", "less"))

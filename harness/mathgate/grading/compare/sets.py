@@ -6,7 +6,7 @@ from fractions import Fraction
 from mathgate.grading.compare.items import Compare
 from mathgate.grading.compare.realsets import NotASet, as_condition, compare_real_sets, is_set_like
 from mathgate.grading.compare.shapes import MAX_ITEMS, entries, members
-from mathgate.grading.read.labels import unlabelled
+from mathgate.grading.read.labels import as_assignment, unlabelled
 from mathgate.grading.text.rules import anywhere
 from mathgate.grading.verdict import Context, Finding, different, equal, every, unresolved
 from mathgate.maths.tree import Node, Number, Relation, SetBuilder, SetOperation, Symbol, substitute, walk
@@ -73,6 +73,8 @@ def _descriptions(gold: SetBuilder, answer: SetBuilder, context: Context, compar
 
 def _only_one_described(gold: Node, answer: Node) -> Finding | None:
     if not any(isinstance(side, SetBuilder | SetOperation) for side in (gold, answer)):
+        return None
+    if as_assignment(gold) or as_assignment(answer):  # they are compared again without the name
         return None
     if isinstance(gold, Number) or isinstance(answer, Number):
         return different("it is a different set")

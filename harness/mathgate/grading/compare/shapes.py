@@ -35,7 +35,8 @@ from mathgate.maths.values.identity import variables
 MAX_ITEMS = 200
 _DOTS = Symbol("...")
 _STRUCTURES = frozenset((Relation, Listing, Bracketed, Matrix, SetBuilder, SetOperation, PlusMinus))
-_UNIT_VECTORS = {"i", "j", "k", "hat i", "hat j", "hat k"}
+HATTED_AXES = {"hat i": "i", "hat j": "j", "hat k": "k", "hat x": "i", "hat y": "j", "hat z": "k"}
+_AXES = {"i": "i", "j": "j", "k": "k", "e_1": "i", "e_2": "j", "e_3": "k", **HATTED_AXES}
 _NUMBER_SYSTEMS = ("mathbbZ", "mathbbN", "Z", "N")
 
 
@@ -255,8 +256,8 @@ def _may_be_set_difference(node: Node) -> bool:
 
 
 def components(node: Node, size: int) -> tuple[Node, ...] | None:
-    """The entries of a vector written with the unit vectors i, j and k."""
-    axes = {name: name.removeprefix("hat ") for name in symbols(node) & _UNIT_VECTORS}
+    """The entries of a vector written with unit vectors, such as i, j and k."""
+    axes = {name: _AXES[name] for name in symbols(node) & _AXES.keys()}
     if size > 3 or not set(axes.values()) <= set("ijk"[:size]) or set(axes.values()) <= {"i"}:
         return None
     terms = node.terms if isinstance(node, Add) else (node,)

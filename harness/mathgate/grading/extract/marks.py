@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mathgate.grading.text.escapes import unescape
+from mathgate.grading.text.latex import opener_at
 from mathgate.grading.text.rules import Rule, anywhere, opening
 from mathgate.grading.text.words import has_prose
 
@@ -226,6 +227,8 @@ def _phrase_mark(text: str, found: re.Match[str]) -> Mark | None:
         return None
     if passage.startswith("**") and passage[2:3].isspace():  # the end of the phrase's own bold
         passage = passage[2:].lstrip()
+    if opener := opener_at(text, found.end()):  # the phrase took it, or stands in the formula itself
+        passage = opener + passage.removeprefix("}").lstrip()
     return Mark(passage, found.end(), is_delimited=False, is_final=is_final)
 
 

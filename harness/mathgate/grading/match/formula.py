@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from mathgate.grading.compare.approximations import is_rounding
 from mathgate.grading.compare.equivalence import equivalent
+from mathgate.grading.compare.shapes import without_unit
 from mathgate.grading.match.problem import by_calculus, with_other_answers
 from mathgate.grading.match.special import compare_special
 from mathgate.grading.properties.forms import check_form
@@ -11,6 +13,8 @@ from mathgate.grading.read.alternatives import Side, alternatives
 from mathgate.grading.read.answer import Answer
 from mathgate.grading.read.formula import currency, read_numeral, read_unless_words
 from mathgate.grading.read.gold import Gold
+from mathgate.grading.read.labels import unlabelled
+from mathgate.grading.read.restated import two_forms
 from mathgate.grading.text.latex import plain, same_text
 from mathgate.grading.text.rules import opening, whole
 from mathgate.grading.text.words import is_only_words
@@ -72,7 +76,7 @@ def _best_reading(gold: Gold, answer: Answer, context: Context) -> tuple[Finding
         finding, tree = _unreadable(gold, answer, context), None
     else:
         finding, tree = equivalent(gold.tree, answer.formula, context), answer.formula
-    for ours, theirs in () if finding else _other_pairs(gold, answer, tree):
+    for ours, theirs in () if finding else _other_pairs(gold, answer, tree, context):
         other = equivalent(ours, theirs, context)
         if other:
             return other, theirs
@@ -101,7 +105,7 @@ def _no_number(text: str, gold: Number) -> str | None:
     return "a yes or no" if gold.value > 1 and plain(text).lower() in ("yes", "no") else None
 
 
-def _other_pairs(gold: Gold, answer: Answer, tree: Node | None) -> Iterator[tuple[Node, Node]]:
+def _other_pairs(gold: Gold, answer: Answer, tree: Node | None, context: Context) -> Iterator[tuple[Node, Node]]:
     assert gold.tree is not None
     if tree and not answer.claim.earlier and read_numeral(gold.text) and read_numeral(answer.text):
         return  # the commonest case, and plain numbers have one reading
@@ -111,6 +115,21 @@ def _other_pairs(gold: Gold, answer: Answer, tree: Node | None) -> Iterator[tupl
         yield from ((ours, given) for ours in alternatives(Side(gold.text, gold.tree, given, answer.question, True)))
     others = answer.after_letter, answer.after_subject, tree and _with_earlier(gold.tree, answer, tree)
     yield from ((gold.tree, other) for other in others if other)
+    if answer.last_side:
+        side = Side(answer.last_side, answer.after_subject, gold.tree, answer.question, is_gold=False)
+        yield from ((gold.tree, reading) for reading in alternatives(side))
+    yield from ((gold.tree, form) for form in _agreeing_forms(answer, tree, context))
+
+
+def _agreeing_forms(answer: Answer, tree: Node | None, context: Context) -> tuple[Node, ...]:
+    """Either form of a value that is given twice. If they disagree, the second is a factor or a slip."""
+    forms = two_forms(answer.text, tree)
+    if forms is None:
+        return ()
+    first, second = unlabelled(forms[0]), forms[1]
+    is_decimal = isinstance(bare := without_unit(second), Number) and bare.places is not None
+    agree = equivalent(first, second, context) or (is_decimal and is_rounding(first, second, context, equivalent))
+    return forms if agree else ()
 
 
 def _with_earlier(gold: Node, answer: Answer, tree: Node) -> Node | None:

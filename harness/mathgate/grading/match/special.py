@@ -8,7 +8,7 @@ from mathgate.grading.read.gold import Gold
 from mathgate.grading.read.special import may_be_special, read_constant
 from mathgate.grading.verdict import Context, Finding, best, equal
 from mathgate.maths.functions.table import FUNCTIONS
-from mathgate.maths.tree import Call, Integral, Node, Series, symbols, walk
+from mathgate.maths.tree import Apply, Call, Integral, Node, Relation, Series, symbols, walk
 from mathgate.maths.values.identity import variables
 
 if TYPE_CHECKING:
@@ -26,7 +26,16 @@ def compare_special(gold: Gold, answer: Answer, context: Context) -> tuple[Findi
         return equal("they are written alike"), theirs
     finding, parts = _under_each_reading(ours, theirs, context), (*walk(ours), *walk(theirs))
     # With only a letter such as Omega to go by, a side may as well have a variable or a unit.
-    return (finding, theirs) if finding or any(map(_is_special, parts)) else None
+    is_special = any(map(_is_special, parts)) and not _may_name_its_value(answer)
+    return (finding, theirs) if finding or is_special else None
+
+
+def _may_name_its_value(answer: Answer) -> bool:
+    """In F(3) ≈ 4.5, F is more likely the problem's own function than Fibonacci's."""
+    match answer.formula:
+        case Relation(("approx",), (Apply(), _)):
+            return True
+    return False
 
 
 def _under_each_reading(gold: Node, answer: Node, context: Context) -> Finding:

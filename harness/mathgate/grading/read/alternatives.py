@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from mathgate.grading.question import Question
@@ -16,12 +15,10 @@ from mathgate.grading.text.rules import anywhere, opening, whole
 from mathgate.grading.text.units import is_unit_word
 from mathgate.maths.syntax.parser import DEFAULT_OPTIONS, Options, ParseError, parse
 from mathgate.maths.tree import (
-    Add,
     Apply,
     Bracketed,
     Call,
     Listing,
-    Mul,
     Node,
     Number,
     Relation,
@@ -29,8 +26,7 @@ from mathgate.maths.tree import (
     map_children,
     walk,
 )
-from mathgate.maths.values.exact import Undecidable, Undefined, Work
-from mathgate.maths.values.identity import exact_value, variables
+from mathgate.maths.values.identity import variables
 
 CONFIDENCE = anywhere("a question about a confidence interval", "confidence", yes="a 95% confidence interval", no="sum")
 _DECIMAL_COMMA = anywhere("a lone comma in digits", r"(?<![0-9.,])([0-9]+),([0-9]+)(?![0-9,.])", yes="2,5", no="1,2,5")
@@ -61,6 +57,12 @@ _ASKS_FOR_LEAST = anywhere(
     no="sum?",
 )
 _MONEY_SUFFIX = anywhere("a letter for thousands or millions", r"(?<=[0-9])\s?([kKMB])$", yes="$5k", no="$5 km")
+_REMAINDER = anywhere(
+    "the order of what a series leaves out",
+    r"\+\s?(?:\\math(?:cal|rm)\s?\{?)?O\}?(?:\\!)?(?:\\left|\\bigl?)?\((?:[^()]|\([^()]*\)){1,40}\)\$?$",
+    yes="1 + x + O(x^2)",
+    no="1 + x + f(x^2)",
+)
 _RESTATED = anywhere(
     "the same value again in brackets",
     r"(?<=[0-9a-z}²³])(?:\*\*)?\\? \((?:≈ ?|\\approx ?)?[0-9.]+(?: ?\\?%| ([a-z]{2,12})[²³/a-z]{0,4})\)$",
@@ -149,6 +151,8 @@ def _without_conditions(side: Side) -> Node | None:
     if not isinstance(side.tree, Listing) or side.tree.joiner != "," or side.faces_several:
         return None
     first, *conditions = side.tree.items
+    if isinstance(first, Relation) and first.operators == ("equiv",) and not first.modulus:
+        first = Relation(("=",), first.operands)
     if isinstance(first, Relation) and (first.operators != ("=",) or (side.is_gold and not as_assignment(first))):
         return None
     names = variables(unlabelled(first))
@@ -212,13 +216,10 @@ def _without_restatement(side: Side) -> Node | None:
     return read_or_none(with_units_marked(found.string[: found.start()], side.other, side.question, is_gold=False))
 
 
-def _explained_total(side: Side) -> Node | None:
-    """70 from "70 (30 + 40)", where the bracket shows how it came about and is no factor."""
-    match side.tree:
-        case Mul((Number() as total, Add() | Mul() as parts)) if " (" in side.text and not variables(parts):
-            with suppress(Undecidable, Undefined):
-                return total if exact_value(parts, Work()) == total.value else None
-    return None
+def _without_remainder(side: Side) -> Node | None:
+    """A series without its last term O(x^3), which says where it was cut."""
+    found = _REMAINDER.find(side.text)
+    return read_or_none(side.text[: found.start()]) if found and "O" not in variables(side.other) else None
 
 
 def _named_point(side: Side) -> Node | None:
@@ -255,6 +256,6 @@ _OF_ANSWERS: tuple[_Reading, ...] = (
     _money_suffix,
     _bracketed_factors,
     _without_restatement,
-    _explained_total,
+    _without_remainder,
     _bound_asked_for,
 )

@@ -5,6 +5,7 @@ import re
 from mathgate.grading.extract.claim import Claim
 from mathgate.grading.question import Question
 from mathgate.grading.read.choice import Choice, as_choice, chosen
+from mathgate.grading.read.cleaning import cleaned
 from mathgate.grading.read.formula import is_only_a_name, read, read_numeral, read_or_none, read_unless_words
 from mathgate.grading.read.parts import Parts, read_parts
 from mathgate.grading.read.phrases import as_formula
@@ -42,13 +43,18 @@ class Answer:
 
     @property
     def after_subject(self) -> Node | None:
+        return read_or_none(self.last_side) if self.last_side else None
+
+    @cached_property
+    def last_side(self) -> str | None:
         """The last side of a chain whose first side names what it is the value of, in words or in signs of its own."""
-        *subjects, value = sides(self.text)
+        chain = self.text if "=" in self.text else re.sub(r"\\approx|≈", "=", cleaned(self.text), count=1)
+        *subjects, value = sides(chain)
         if not subjects or any(_is_worded(side) for side in subjects[1:]):
             return None
         if not (self.claim.is_named or any(map(is_only_a_name, subjects))):
             return None
-        return read_or_none(value)
+        return value
 
     @cached_property
     def choice(self) -> Choice | None:

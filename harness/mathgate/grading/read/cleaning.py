@@ -14,8 +14,32 @@ SHORT = 2000
 _PART_LABELS = (list("abcdef"), list("123456"), ["i", "ii", "iii", "iv"])
 
 _SIMPLE = whole("what has no dress", r"[-0-9./+]*|\\d?frac\{[0-9]+\}\{[0-9]+\}", yes="-1/2", no="1/2 cm")
+_ONE_FORMULA = whole(
+    "one formula between its delimiters",
+    r"(?s)(?:\\[(\[](?P<bracketed>(?:(?!\\[()\[\]]).)+)\\[)\]]|\$\$?(?P<inline>[^$]+)(?<!\\)\$\$?)\.?",
+    yes=r"\(x = 2\)",
+    no="$1$ or $2$",
+)
+_PADDING = r"(?: ?(?<!\\)\\[,;:! ]){1,6} ?"
 # fmt: off
 _DRESS = (
+    Rewrite(
+        'another sign for "about"',
+        r"\\(?:approxeq|sim(?:eq)?|cong|thickapprox|doteq)(?![A-Za-z]) ?|[≃≅≒]", r"\\approx ",
+        example=(r"x \simeq 2", r"x \approx 2"), no=r"\sin x", hint=("\\sim", "\\cong", "approx", "\\doteq", *"≃≅≒"),
+    ),
+    Rewrite(
+        "a style at the start",
+        r"^\\(?:display|text)style(?![A-Za-z])\s*", "",
+        example=(r"\displaystyle 2", "2"), no=r"2\displaystyle", hint="style",
+    ),
+    Rewrite("a full stop", r"(?<!\.)\.{1,2}$", "", example=("2.", "2"), no="0.33...", hint="."),
+    Rewrite(
+        "spacing at an end or beside an equals sign",
+        rf"(?:^|(?<=[=≈])|(?<=\\approx)){_PADDING}|{_PADDING}(?=[=≈]|\\approx|$)",
+        lambda found: " " if found.start() > 0 and found.end() < len(found.string) else "",
+        example=(r"\,x\;=\;2\,", "x = 2"), no=r"2\,x", hint=("\\,", "\\;", "\\:", "\\ ", "\\!"),
+    ),
     Rewrite(
         "a result in bold or code",
         r"(?<=[=≈→])\s*+(\*{1,3}+|__|`)(.+?)(?:\1|$)", r" \2",
@@ -28,10 +52,9 @@ _DRESS = (
     ),
     Rewrite(
         "a tick or the sign that ends a proof",
-        r"(?<=[\w}$.)\]])(?:\s|\\[ ,;]|\\q?quad){0,6}(?:\\(?:checkmark|blacksquare|qed)|[✓✔✅∎■])(?=[\s$]*$)", "",
-        example=(r"2\;\checkmark", "2"), no=r"2\blacksquare3", hint=("\\check", "\\black", "\\qed", *"✓✔✅∎■"),
+        r"(?<=[\w}$.)\]])(?:\s|\\[ ,;]|\\q?quad){0,6}(?:\\(?:checkmark|(?:black)?square|qed)|[✓✔✅∎■])(?=[\s$]*$)", "",
+        example=(r"2\;\checkmark", "2"), no=r"2\blacksquare3", hint=("\\check", "square", "\\qed", *"✓✔✅∎■"),
     ),
-    Rewrite("a full stop", r"(?<!\.)\.{1,2}$", "", example=("2.", "2"), no="0.33...", hint="."),
     Rewrite(
         "emphasis or quotes around it all",
         r"(?s)^(\*{1,3}+|__|`++|\"|'|«)(.+)(?:\1|»)([^*]{0,40})$", r"\2\3",
@@ -59,14 +82,15 @@ _QUANTITY_NAME = opening(
     "the name of a probability, a mean or a limit",
     r"\$?(?:(?:P|E|\\Pr|\\mathbb\{[PE]\}|\\?(?:text\{|operatorname\{)?(?:Var|Cov|dim)\}?)"
     r"(?:\\left)?(?:\([^()a-z][^()]{0,60}\)|\[[^\[\]]{1,60}\])"
-    r"|(?:\\lim|\\mathcal\{L\}|\\?(?:text\{)?m(?:in|ax))(?![a-z]|[^=]{0,200}\)\s?[-+])[^=]{1,200})\s?=(?!.*,)",
+    r"|(?:\\lim|\\mathcal\{L\}|\\?(?:text\{)?m(?:in|ax))(?![a-z]|[^=]{0,200}\)\s?[-+])[^=]{1,200})\s?="
+    r"(?!.*,(?![^=]*=[^=]*(?:dots|\.\.\.|…))[^=]*=)",  # a second name is needed, unless it is that of an index
     yes="P(X > 2) = 0.3",
     no="P(x) = x + 1",
 )
 _REMARK = anywhere(
     "the start of a remark after the value",
     r"(?<=[\s,({])(?:for (?:all|every|any|each|some|integers?)\b|where\b|respectively"
-    r"|approx(?:imately|\.)?\s?\)|rounded\b"
+    r"|approx(?:imately|\.)?\s?\)|rounded\b|(?:to )?[0-9] (?:s\.?f|sig|d\.?p)\b"
     r"|e\.g\.|for (?:example|instance)|to [0-9a-z]{1,5} d(?:ecimal|\.?p)|for\W{1,4}[a-z]\s?\\in\s?\\mathbb)|\\forall"
     r"|(?:\(|(?<=[a-z0-9})]),(?:\s|\\ |\\quad)*)\s?[knm]\s?(?:\\in|∈)\s?(?:\\math[a-z]+\s?\{?[ZN]\}?|[ZNℤℕ])"
     r"(?:[_^]?\{?(?:[*+]|\\ast)\}?)?\s?\)?[\s$.]{0,3}$"
@@ -75,6 +99,13 @@ _REMARK = anywhere(
     r"|[0-9]+ [a-z]{3,}(?:,| and) [0-9]+|(?:[A-Z][a-z]+, ){2}[A-Z][a-z]+)\b[^()]{0,80}\)[ }$]{0,3}$",
     yes="2k, where k is an integer",
     no="2k, 2k + 1",
+)
+_FREE_LETTER = anywhere(
+    "a remark that a letter may have any value",
+    r"(?:,|\\quad|\()(?:\s|\\[,; ]|\\quad){0,6}[A-Za-z](?:_\{?[0-9]\}?)?(?:\\text\{ ?| )(?:is |being )?(?:an? |any )?"
+    r"(?:arbitrary(?: constant)?|(?:real )?constant|integer)[ .})]*$",
+    yes="x + C, C constant",
+    no="2k, k a positive integer",
 )
 _RESTRICTION = anywhere(
     "a word by which a remark restricts the answer, so that it cannot be dropped",
@@ -103,6 +134,9 @@ def cleaned(text: str) -> str:
     text = text.strip()
     if len(text) > SHORT or _SIMPLE.find(text):
         return text
+    if formula := _ONE_FORMULA.find(text):  # its delimiters would hide its ends from the rules below
+        inside = cleaned(formula["bracketed"] or formula["inline"])
+        return f"${inside}$" if formula["inline"] else inside
     text = rewritten(text, _DRESS)
     if statements := _numbered_statements(text):
         return statements
@@ -125,7 +159,7 @@ def _numbered_statements(text: str) -> str | None:
 
 
 def _without_remark(text: str) -> str:
-    found = _REMARK.find(text)
+    found = _REMARK.find(text) or _FREE_LETTER.find(text)
     if not found or _RESTRICTION.find(text, found.start()):
         return text
     kept = text[: found.start()]

@@ -11,6 +11,7 @@ from mathgate.grading.text.latex import plain, with_words_bare
 from mathgate.grading.text.mentions import mentions
 from mathgate.grading.text.rules import anywhere, whole
 from mathgate.grading.text.spoken import NUMBER_WORDS, with_digits, with_symbols
+from mathgate.grading.text.units import QUALIFIERS
 from mathgate.grading.text.words import has_prose, is_only_words
 from mathgate.maths.syntax.parse_numbers import literal
 from mathgate.maths.syntax.parser import ParseError, parse
@@ -43,6 +44,13 @@ _OPERATOR_NAME = anywhere(
     r"|(?<![A-Za-z\\])(?:[PE](?:\\left)?(?:\[|\((?![a-z]\)))|m(?:in|ax)\b|Var\b|Cov\b)|^\[[A-Z]{3,}\]$",
     yes=r"\mathbb E[k]",
     no="P(x)",
+)
+_UPRIGHT_NAME = whole(
+    "words set upright, with any index",
+    r"(?:[\s$]|\\[,; (\[]|\\displaystyle)*+\\(?:text[a-z]*|mathrm)\{([A-Za-z' -]{2,60})\}"
+    r"(?:_\S{1,30})?(?:\s|\\[,; ])*+",
+    yes=r"\text{Total cost}",
+    no=r"2\text{ cm}",
 )
 _OWN_SIGN = anywhere(
     "a sign that a problem defines for itself",
@@ -116,11 +124,16 @@ def read_unless_words(text: str) -> Node | None:
 def is_only_a_name(side: str) -> bool:
     """Whether the side of an equation cannot be algebra to be solved: E[k], #S, 3 ⋆ 4, or any unreadable signs."""
     tree = read_or_none(side)
-    if _OWN_SIGN.find(side):
+    if _OWN_SIGN.find(side) or _is_name_in_words(side):
         return True
     if _OPERATOR_NAME.find(side):
         return not (isinstance(tree, Add) and variables(tree))
     return tree is None and not has_prose(plain(side))
+
+
+def _is_name_in_words(side: str) -> bool:
+    found = _UPRIGHT_NAME.find(side)
+    return bool(found and has_prose(found[1]) and QUALIFIERS.isdisjoint(found[1].lower().split()))
 
 
 def _with_braces_as_brackets(node: Node) -> Node:

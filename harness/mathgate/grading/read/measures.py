@@ -40,7 +40,7 @@ _BARE_UNIT = anywhere(
     no="5m + 1",
 )
 _GREEK_UNIT = anywhere(
-    "a unit with a Greek letter", r"(?<=[0-9 ,;])(?:((?:[μµ]|\\mu )m)|Ω|\\Omega)(?=\$?$)", yes="5 Ω", no="Ω"
+    "a unit with a Greek letter", r"(?<=[0-9 ,;])(?:((?:[μµ]|\\mu )m)|Ω|\\Omega)(?=[\s$]*$)", yes="5 Ω", no="Ω"
 )
 
 

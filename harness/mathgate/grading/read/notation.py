@@ -7,12 +7,14 @@ leaves alone, which both run as tests; and optionally a `hint`, a piece of every
 import re
 
 from mathgate.grading.text.rules import Rewrite
+from mathgate.grading.text.spoken import WORD_VALUES
 from mathgate.grading.text.units import SMALLER_UNIT, is_unit_word
 from mathgate.grading.text.words import has_prose
 
 _GAP = r"(?:\s|\\[ ,;]|\\q?quad){0,8}"
 _UPRIGHT = r"\\(?:text|mathrm)\s?\{([^{}]{1,20})\}"
 _ORDER = r"(?:[<>≤≥≠]|\\[lgn]eq?(?:slant)?(?![a-z]))"
+_DOTS = r"(?:\\[lc]?dots|\.\.\.|…)"
 _TH = "(?:st|nd|rd|th)"
 _DEFINED = r"(?=(?:\\left)?\([a-z](?:\\right)?\)\s?=)"
 
@@ -28,6 +30,14 @@ def _with_commas(found: re.Match[str]) -> str:
 
 def _as_vector(found: re.Match[str]) -> str:
     return found[0] if found[1] <= found[2] else f"(-{found[2]}{found[1]})"
+
+
+def _as_lower_bound(found: re.Match[str]) -> str:
+    return f", {found[1]} \\ge {found[2][0]}"
+
+
+def _with_base_in_digits(found: re.Match[str]) -> str:
+    return f"_{{{WORD_VALUES[found[1]]}}}" if found[1] in WORD_VALUES else found[0]
 
 
 def _parted(found: re.Match[str]) -> str:
@@ -66,9 +76,19 @@ _NUMBERS = (
         example=("FF_{16}", "0FF_{16}"), no="A_{16}", hint="_{16}",
     ),
     Rewrite(
+        "a chance as one in so many",
+        r"^([0-9]+)(?: in |\s?\\text\{ ?in ?\}\s?)([0-9]+)$", r"\1/\2",
+        example=("1 in 8", "1/8"), no="1 in", hint="in",
+    ),
+    Rewrite(
         "a base in words",
         r"^([0-9A-F]+)\s?(?:\\text\{)?\s?\(?(?:in )?base\}?[ -]?([0-9]+)\)?\}?$", r"\1_{\2}",
         example=("101 base 2", "101_{2}"), no="3 bases", hint="base",
+    ),
+    Rewrite(
+        "a base spelt out below its numeral",
+        r"(?<=[0-9A-F])_\{?(?:\\(?:text|mathrm)\{ ?)?([a-z]{3,8})\}{1,2}$", _with_base_in_digits,
+        example=(r"52_{\text{eight}}", "52_{8}"), no=r"F_{\text{net}}", hint="_",
     ),
     Rewrite(
         "Python's imaginary unit",
@@ -83,6 +103,11 @@ _NUMBERS = (
 )
 _UNITS = (
     Rewrite(
+        "a noun in brackets after a unit",
+        r"(\\text\{[^{}()]{1,20}) \(([a-z]{4,12})\)\}$", r"\1 \2}",
+        example=(r"5\text{ m/s (upward)}", r"5\text{ m/s upward}"), no=r"5\text{ m (or 6)}", hint=")}",
+    ),
+    Rewrite(
         "a unit or a noun in brackets",
         rf"(?<=[0-9}}]){_GAP}(?:\\text\s?\{{\s?\(|\(\s?\\text\s?\{{| \()([A-Za-z][A-Za-z/ ]*)[)}} ]+$", _as_unit,
         example=("15 (km/h)", r"15 \text{ km/h}"), no="2 (ab)", hint=")",
@@ -94,13 +119,19 @@ _UNITS = (
     ),
     Rewrite(
         "the Sun's mass, brightness or radius",
-        rf"(?<=[0-9}}]){_GAP}(?:\\[a-z]+\{{)?[MLR]\}}?_\{{?\\odot\}}?$", r"\\text{ suns}",
+        rf"(?:(?<=[0-9}}])|(?<=\\pi)){_GAP}(?:\\[a-z]+\{{)?[MLR]\}}?_\{{?\\odot\}}?(?=[\s$]*$)", r"\\text{ suns}",
         example=(r"2 M_\odot", r"2\text{ suns}"), no=r"2 \odot 3", hint="odot",
     ),
     Rewrite(
         "a unit as a fraction",
         rf"\\d?frac\{{{_UPRIGHT}\}}\{{{_UPRIGHT}(\^[23])?\}}", r"\\text{ \1/\2}\3",
         example=(r"5\frac{\text{m}}{\text{s}}", r"5\text{ m/s}"), no=r"\frac{\pi}{s}", hint="frac{\\",
+    ),
+    Rewrite(
+        "a temperature, whose degree sign belongs to the unit",
+        rf"{_GAP}(?:\{{\}})?(?:\^\{{?\\circ\}}?|°){_GAP}(?:\\(?:text|mathrm)\{{ ?([CF])\}}|([CF]))(?=[\s$]*$)",
+        r"\\text{ \1\2}",
+        example=(r"10^3\,^\circ C", r"10^3\text{ C}"), no=r"30^\circ", hint=("circ", "°"),
     ),
     Rewrite("seconds of arc", r"^([0-9.]+)''$", r"\1", example=("0.5''", "0.5"), no="f''", hint="''"),
     Rewrite(
@@ -117,8 +148,20 @@ _UNITS = (
 # A condition becomes an item of a list.
 _CONDITIONS = (
     Rewrite(
+        "all the integers, counted out",
+        rf"(?:,|\\q?quad|\(){_GAP}\(?[a-z]\s?=\s?0(?:,{_GAP}(?:\\pm|±)\s?[1-4]){{1,4}},?{_GAP}{_DOTS}\s?\)?$", "",
+        example=(r"k\pi, k = 0, \pm 1, ...", r"k\pi"), no=r"k\pi, k = 0, \pm 1", hint=("dots", "...", "…"),
+    ),
+    Rewrite(
+        "the values of an index, counted out",
+        rf"(?:,|\\q?quad|\(){_GAP}\(?([a-z])\s?=\s?(0,{_GAP}1|1,{_GAP}2)(?:,{_GAP}[2-4]){{0,3}},?{_GAP}"
+        rf"{_DOTS}\s?\)?$", _as_lower_bound,
+        example=("2^n, n = 1, 2, ...", r"2^n, n \ge 1"), no="2^n, n = 1, 3, ...", hint=("dots", "...", "…"),
+    ),
+    Rewrite(
         "a condition in brackets",
-        rf"(?<=[\w}}]){_GAP}\(([^()=,]{{1,40}}{_ORDER}[^()=]{{1,40}})\)$", r", \1",
+        rf"(?<=[\w}})])(?<!\\left){_GAP}(?:\\left)?"
+        rf"\(((?:[^()=,]|\([a-z]\)){{1,40}}{_ORDER}[^()=]{{1,40}}?)(?:\\right)?\)$", r", \1",
         example=("1/x (x > 0)", "1/x, x > 0"), no="2 (x + 1)", hint=(*"<>≤≥≠", r"\le", r"\ge", r"\ne"),
     ),
     Rewrite(
@@ -134,6 +177,18 @@ _CONDITIONS = (
 )
 # What stands to the left of a value becomes one name.
 _NAMES = (
+    Rewrite(
+        "a function as a mapping",
+        r"^(?:([fgh])\s?(?::|\\colon)\s?)?([a-z])\s?(?:\\(?:long)?mapsto|↦)\s?(?!.*(?:mapsto|↦))",
+        lambda found: f"{found[1] or 'f'}({found[2]}) = ",
+        example=(r"n \mapsto 2n", "f(n) = 2n"), no=r"a \mapsto b, b \mapsto a", hint=("mapsto", "↦"),
+    ),
+    Rewrite(
+        "a complement",
+        r"^(?:\\complement|∁)\s?(?:_(?:\w|\{[^=]{1,20}\}))?\s?([A-Z])(?=\s?=)|^([A-Z])\^\{?(?:[cC]|\\complement)\}?(?=\s?=)",
+        r"\1\2_{c}",
+        example=(r"\complement_U A = B", "A_{c} = B"), no="A^c + 1", hint=("complement", "∁", "^"),
+    ),
     Rewrite(
         "an inverse function",
         rf"\b([fgh])\^[{{(]?-1[}})]?{_DEFINED}", r"\1_{-1}",

@@ -35,13 +35,15 @@ def read_constant(text: str, question: Question) -> Node | None:
     if any(_is_own(found["letter"], question) for found in _SIGN.find_all(text) if found["letter"]):
         return None
     try:
-        exact = [side for side, is_approximate in read_sides(text) if not is_approximate]
+        sides = read_sides(text)
     except Unevaluable:
         return None
-    names = variables(exact[-1])
+    exact = [side for side, is_approximate in sides if not is_approximate]
+    value = exact[-1] if exact else sides[0][0]  # T ≈ 300 has no exact side
+    names = variables(value)
     if not names <= CONSTANT_LETTERS | {"C", "K"} or any(_is_own(name, question) for name in names):
         return None
-    return exact[-1]
+    return value
 
 
 def _is_own(letter: str, question: Question) -> bool:

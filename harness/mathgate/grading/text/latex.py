@@ -24,6 +24,7 @@ _BETWEEN_PRICES = opening(
     yes="5 each and ",
     no="5x + 1",
 )
+_OPENER = opening("the delimiter before a formula", r"\$\$?|\\[(\[]", yes="$x$", no=r"\text{a}")
 _FACE = anywhere(
     "text set in another face",
     r"\\(?:text(?:rm|bf|it|sf|tt|normal)?|mbox|math(?:rm|bf|it|sf)|operatorname|boxed|fbox)\s*\{([^{}]*)\}",
@@ -56,6 +57,17 @@ def masked(text: str) -> str:
             pieces += [text[position : found.start()], MASK * len(found[0])]
             position = found.end()
     return "".join(pieces) + text[position:]
+
+
+def opener_at(text: str, position: int) -> str:
+    """The delimiter that opened the formula which this position is inside, or nothing."""
+    start = max(text.rfind("\n\n", 0, position), position - 200, 0)
+    nearby, position = text[start : position + 2000], position - start
+    mask = masked(nearby)
+    if mask[position - 1 : position + 1] != MASK * 2:
+        return ""
+    opener = _OPENER.find(nearby, len(mask[:position].rstrip(MASK)))
+    return opener[0] if opener else ""
 
 
 def with_words_bare(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from mathgate.maths.functions.table import CIRCULAR, FUNCTIONS, SPELLINGS
@@ -33,6 +34,8 @@ if TYPE_CHECKING:
 ACCENTS = frozenset(("overline", "dot", "ddot", "hat", "tilde", "angle", "triangle"))
 _NEVER_FUNCTIONS = frozenset(("pi", "e", "i", "infty"))
 _USUAL_FUNCTIONS = frozenset("fghFGHPQ") | {"phi", "varphi", "sigma", "tau"}
+_OPERATIONS = frozenset(("+", "-", "*", "/", "number", "name", ")"))
+_IN_CONSTANT = frozenset(("number", "-", "/", "frac", "sqrt", "{", "}", "word"))
 _MINUS_ONE = Neg(integer(1))
 
 
@@ -137,9 +140,20 @@ def _is_applied(p: Parser, name: str) -> bool:
         return True
     if p.ahead("(", "name", ")"):
         return p.peek().text not in (name, "pi")
+    if _is_value_at_point(p):
+        return True
     if p.ahead("(", "number", ")") or p.ahead("(", "-", "number", ")"):
         return name in _USUAL_FUNCTIONS
     return "," in parse_groups.outer_kinds(p, p.index + 1)
+
+
+def _is_value_at_point(p: Parser) -> bool:
+    """Whether a whole side is a name and a bracketed constant, as in v(2) = 5. Nobody writes 2v that way."""
+    is_whole_side = all(token.kind not in _OPERATIONS for token in p.tokens[max(p.index - 2, 0) : p.index - 1])
+    inside = list(takewhile(lambda token: token.kind != ")", p.tokens[p.index + 1 : p.index + 12]))
+    is_constant = all(token.kind in _IN_CONSTANT or token.text in ("pi", "e") for token in inside)
+    is_sum = any(token.kind == "-" for token in inside[1:])
+    return is_whole_side and is_constant and not is_sum and p.peek(len(inside) + 2).kind in ("=", "approx")
 
 
 def accented(p: Parser) -> Node:
@@ -274,20 +288,30 @@ def unit(p: Parser) -> str:
     """The words at the cursor, with the slashes and powers between them."""
     parts = [p.advance().text]
     while True:
-        kind, following = p.token.kind, p.peek().kind
-        if (
-            kind in ("word", "name")
-            or (kind in ("/", "*", "-", ".") and following in ("word", "name"))
-            or (kind == "in" and following in ("word", "eof", "^", "."))
-        ):
+        if _continues_unit(p):
             parts.append(p.advance().text)
-        elif kind == "^" and (following == "number" or p.ahead("^", "-", "number") or p.ahead("^", "{")):
-            p.advance()
-            power = p.signed(p.script)
-            negative = isinstance(power, Neg)
-            size = power.operand if isinstance(power, Neg) else power
-            if not isinstance(size, Number) or size.value > 99:
-                raise p.error("a unit has a power that is not a small number")
-            parts[-1] += f"^{'-' * negative}{size.value}"
+        elif p.ahead("^", "number") or p.ahead("^", "-", "number") or p.ahead("^", "{"):
+            parts[-1] += _power_of_unit(p)
+        elif p.ahead("/", "(", "word") or p.ahead("/", "(", "name"):  # J/(kg K)
+            p.skip(2)
+            p.descend()
+            parts += ["/", unit(p)]
+            p.expect(")")
         else:
             return " ".join(parts)
+
+
+def _continues_unit(p: Parser) -> bool:
+    kind, following = p.token.kind, p.peek().kind
+    if kind in ("/", "*", "-", "."):
+        return following in ("word", "name")
+    return kind in ("word", "name") or (kind == "in" and following in ("word", "eof", "^", "."))
+
+
+def _power_of_unit(p: Parser) -> str:
+    p.advance()
+    power = p.signed(p.script)
+    size = power.operand if isinstance(power, Neg) else power
+    if not isinstance(size, Number) or size.value > 99:
+        raise p.error("a unit has a power that is not a small number")
+    return f"^{'-' * isinstance(power, Neg)}{size.value}"

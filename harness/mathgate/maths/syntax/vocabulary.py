@@ -73,6 +73,7 @@ ALIASES = {
     "Pi": "pi",
     "PI": "pi",
     "imath": "i",
+    "jmath": "j",
 }
 FUNCTION_WORDS = frozenset(SPELLINGS) | words("lg cbrt Rational pow root det diag Matrix Interval Eq perm nPr cis")
 NAMES = FUNCTION_WORDS | frozenset(GREEK.values()) | frozenset(ALIASES) | WORDS
@@ -95,4 +96,4 @@ SHORT_WORDS = words(
 )
 """English too short to be told from a product of letters by its shape."""
 
-UNIT_LETTERS = frozenset("msghlLNJWVAKCFTMtk")
+UNIT_LETTERS = frozenset("msghlLNJWVAKCFTMtkHGS")
