@@ -152,6 +152,12 @@ def test_a_small_budget_gives_fewer_digits_or_none():
     assert evaluate(formula, budget=1000).reason == "It needs more work than is allowed."
 
 
+@pytest.mark.parametrize("budget", [30_000, 100_000, 300_000])
+def test_the_budget_may_run_out_inside_a_proof(budget):
+    result = evaluate(r"\int_0^\pi\cos(200x^{15}\sin x)dx", 10, budget=budget)
+    assert result.reason == "It needs more work than is allowed."
+
+
 @pytest.mark.parametrize(
     ("formula", "reason"),
     [

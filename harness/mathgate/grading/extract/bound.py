@@ -28,6 +28,14 @@ _STRUCK = (
 )
 _NOT_THE_ANSWER = (
     Rewrite(
+        "a colour",
+        r"(?<![_^])\\(?:text)?color\{[^{}]{1,30}\}\s?(?:\{((?:[^{}]|\{[^{}]{0,200}\}){0,200})\})?",
+        r"\1",
+        example=(r"\color{red}{\text{B}}", r"\text{B}"),
+        no=r"2^\textcolor{red}{10}",
+        hint="color{",
+    ),
+    Rewrite(
         "the fields of a JSON object after its final one, whose notes may hold a box",
         rf'("final\w{{0,20}}"\s*:\s*{_STRING})(?:\s*,\s*"(?!final)\w+"\s*:\s*{_STRING})+',
         r"\1",

@@ -59,6 +59,7 @@ _INFERENCE = anywhere(
     yes=", and so ",
     no=", and also ",
 )
+_OF_A_SET = anywhere("a sign that braces hold a set", r"[,:|]|\\mid", yes="{1, 2}", no="{B}")
 _ALTERNATIVE = anywhere("an alternative", r"\b(?:or|otherwise)\b", yes="for odd n, otherwise", no="for odd n")
 _ADDITION = opening("one more part", r"\s*(?:[A-Za-z]+ ?)?(?:,\s*)?and\b|\s*[,;]\s*$", yes=" cats and", no=" cats of")
 _DELIMITERS = anywhere(
@@ -128,7 +129,13 @@ def _box_at(text: str, start: int, position: int) -> Box | None:
     end = closing_brace(text, position + 1)
     if end is None:
         return Box(start, position, text[position + 1 : position + 400].strip(), is_closed=False)
-    return Box(start, end + 1, text[position + 1 : end].strip())
+    return Box(start, end + 1, _unbraced(text[position + 1 : end].strip()))
+
+
+def _unbraced(content: str) -> str:
+    """A prompt with doubled braces is often copied, as in \\boxed{{B}}. Braces around a list may be a set's."""
+    is_one_group = content.startswith("{") and closing_brace(content, 1) == len(content) - 1
+    return content[1:-1].strip() if is_one_group and len(content) > 2 and not _OF_A_SET.find(content) else content
 
 
 def is_filled(box: Box) -> bool:

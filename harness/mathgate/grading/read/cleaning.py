@@ -23,6 +23,7 @@ _ONE_FORMULA = whole(
 _PADDING = r"(?: ?(?<!\\)\\[,;:! ]){1,6} ?"
 # fmt: off
 _DRESS = (
+    Rewrite("a typeset minus", "−", "-", example=("f^{−1}", "f^{-1}"), no="2 - 1", hint="−"),
     Rewrite(
         'another sign for "about"',
         r"\\(?:approxeq|sim(?:eq)?|cong|thickapprox|doteq)(?![A-Za-z]) ?|[≃≅≒]", r"\\approx ",

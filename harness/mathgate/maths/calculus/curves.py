@@ -100,8 +100,9 @@ class Curves:
         return value if self.family.implicit_in else value - height
 
     def through(self, x: Ball, height: Ball, others: tuple[Ball, ...] = ()) -> Iterator[Member]:
-        """The curves through a point, found by solving for the last constant."""
+        """The curves through a point, found by solving for the last constant. The others are 1 unless given."""
         if self.family.constants:
+            others = others or (arb(1),) * (len(self.family.constants) - 1)
             found = roots(lambda last: self.gap(x, (*others, last), height), (*_REAL_STARTS, *_COMPLEX_STARTS))
             yield from (Member(x, (*others, last), height) for last in found)
         elif self.gap(x, (), height).contains(0):

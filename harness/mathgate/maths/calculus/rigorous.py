@@ -67,10 +67,26 @@ def _piece(task: Task, integrand: Callable[[Ball, bool], Ball], a: Ball, b: Ball
     size = (max(sample.mid() for sample in samples) * (b - a)).mid()
     if not size.is_finite():
         return None
-    goal = arb((1, -task.bits - 10))
-    limit = _MOST_EVALUATIONS_A_BIT * task.bits
-    value = acb.integral(integrand, a, b, rel_tol=goal, abs_tol=(goal * size).mid(), eval_limit=limit)
+    value = _by_flint(integrand, a, b, size, task.bits)
     return value if value.is_finite() and value.rad() <= task.tolerance(size + abs(value)) else None
+
+
+def _by_flint(integrand: Callable[[Ball, bool], Ball], a: Ball, b: Ball, size: Ball, bits: int) -> Ball:
+    """An exception cannot pass through FLINT's C code, so it is held until that has returned."""
+    raised: list[BaseException] = []
+
+    def guarded(z: Ball, is_analytic: bool) -> Ball:
+        try:
+            return acb(0) if raised else integrand(z, is_analytic)
+        except BaseException as error:
+            raised.append(error)
+            return acb(0)
+
+    goal, limit = arb((1, -bits - 10)), _MOST_EVALUATIONS_A_BIT * bits
+    value = acb.integral(guarded, a, b, rel_tol=goal, abs_tol=(goal * size).mid(), eval_limit=limit)
+    if raised:
+        raise raised[0]
+    return value
 
 
 def _guarded(node: Node, variable: str) -> Node:

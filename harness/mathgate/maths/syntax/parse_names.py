@@ -25,6 +25,7 @@ from mathgate.maths.tree import (
     Relation,
     Symbol,
     integer,
+    symbols,
     walk,
 )
 
@@ -224,7 +225,10 @@ def function_arguments(p: Parser, circular: bool = False) -> tuple[Node, ...]:
     first = p.signed(p.power)
     factors = [first]
     closed = p.tokens[p.index - 1].kind in ("|", "rvert", ")") or (isinstance(first, Call) and first.name != "sqrt")
-    while not closed and p.token.gap != WIDE and p.at_factor():
+    while not closed and p.at_factor():
+        # A thin space ends an argument, but not between a frequency and its variable, as in \cos\sqrt3\,t.
+        if p.token.gap == WIDE and not (circular and all(map(_is_frequency, factors)) and p.token.kind != "("):
+            break
         letter = at_letter(p) and not (p.token.text == "e" and p.peek().kind == "^")
         scaled = circular and isinstance(factors[-1], Number) and p.token.kind in ("(", "sqrt", "frac")
         if not letter and not scaled:
@@ -235,6 +239,12 @@ def function_arguments(p: Parser, circular: bool = False) -> tuple[Node, ...]:
         p.advance()
         argument = Div(argument, p.power())
     return (argument,)
+
+
+def _is_frequency(node: Node) -> bool:
+    if isinstance(node, Symbol):
+        return node.name == "pi" or node.name.startswith("omega")
+    return isinstance(node, Number | Div | Neg | Call) and symbols(node) <= {"pi"}
 
 
 def _call(p: Parser, name: str, args: tuple[Node, ...]) -> Node:
@@ -304,7 +314,7 @@ def unit(p: Parser) -> str:
 def _continues_unit(p: Parser) -> bool:
     kind, following = p.token.kind, p.peek().kind
     if kind in ("/", "*", "-", "."):
-        return following in ("word", "name")
+        return following in ("word", "name") or (kind, following) == ("/", "in")
     return kind in ("word", "name") or (kind == "in" and following in ("word", "eof", "^", "."))
 
 
