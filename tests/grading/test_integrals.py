@@ -158,6 +158,9 @@ def test_a_hedge_earns_nothing(reply):
     [
         r"The final answer is $\frac{\pi}{4}$.",
         r"\boxed{\pi/4}, or \boxed{0.785398}",
+        r"\boxed{I(1) = \arctan(1) \quad (\approx 0.785398)}",
+        r"\boxed{\therefore I = \frac{\pi}{4} + G - G, \quad \text{where } G \text{ is Catalan's constant}}",
+        r"\boxed{\text{Integral} = \frac{\pi}{4}}",
         r"\boxed{\text{The value is }\pi/4.}",
     ],
 )

@@ -11,7 +11,10 @@ import mpmath
 
 from mathgate.errors import MathgateError
 from mathgate.grading.extract import extract_claim
+from mathgate.grading.extract.typeset import without_layout
+from mathgate.grading.read.cleaning import cleaned
 from mathgate.grading.text.chains import outer_split
+from mathgate.grading.text.chains import sides as chain_sides
 from mathgate.grading.text.latex import plain
 from mathgate.grading.text.rules import anywhere, whole
 from mathgate.grading.text.words import has_prose
@@ -228,8 +231,7 @@ def score(answer: str | None, reference: Reference, options: Options = DEFAULTS)
     if answer is None:
         return _both(None, Mark("different", "The reply gives no final answer."))
     try:
-        # Of several candidates every one must be right, so a hedge earns nothing.
-        sides = [side for candidate in outer_split(answer, _BETWEEN_CANDIDATES) for side in read_sides(candidate)]
+        sides = _sides_of_answer(answer)
     except Unevaluable as error:
         unread = _both(answer, Mark("unresolved", f"The answer has no value: {error}."))
         handed_back = re.search(r"\\i+nt(?![A-Za-z])|∫", answer.rpartition("=")[2])
@@ -239,6 +241,24 @@ def score(answer: str | None, reference: Reference, options: Options = DEFAULTS)
     options = replace(options, notation=(*options.notation, *reference.notation))
     scores = [_best_score(answer, side, reference, options) for side in closed[-4:] or [sides[-1][0]]]
     return max(reversed(scores), key=lambda found: BEST_FIRST.index(found.strict.status))
+
+
+def _sides_of_answer(answer: str) -> list[tuple[Node, bool]]:
+    """As it is written, or else without its remarks, or else without its name too. Raises Unevaluable."""
+    try:
+        return _sides_of_candidates(answer)
+    except Unevaluable:
+        bare = cleaned(without_layout(answer))
+        _, *unnamed = chain_sides(bare)
+        for text in (bare, "=".join(unnamed)):
+            with suppress(Unevaluable):
+                return _sides_of_candidates(text)
+        raise
+
+
+def _sides_of_candidates(text: str) -> list[tuple[Node, bool]]:
+    """Of several candidates every one must be right, so a hedge earns nothing."""
+    return [side for candidate in outer_split(text, _BETWEEN_CANDIDATES) for side in read_sides(candidate)]
 
 
 def _best_score(answer: str, tree: Node, reference: Reference, options: Options) -> Score:

@@ -28,6 +28,14 @@ _STRUCK = (
 )
 _NOT_THE_ANSWER = (
     Rewrite(
+        "how sure the model says that it is",
+        r"\n[*_ ]{0,3}Confidence(?: [Ss]core)?[*_ :]{2,6}[0-9.]{1,5} ?%?[*_. ]{0,3}$",
+        "",
+        example=("It is 2.\nConfidence: 95%", "It is 2."),
+        no="Confidence level: 95%",
+        hint="Confidence",
+    ),
+    Rewrite(
         "a colour",
         r"(?<![_^])\\(?:text)?color\{[^{}]{1,30}\}\s?(?:\{((?:[^{}]|\{[^{}]{0,200}\}){0,200})\})?",
         r"\1",

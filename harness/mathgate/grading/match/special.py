@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from mathgate.grading.read.answer import Answer
 from mathgate.grading.read.cleaning import cleaned
 from mathgate.grading.read.gold import Gold
+from mathgate.grading.read.labels import is_label
 from mathgate.grading.read.special import may_be_special, read_constant
 from mathgate.grading.verdict import Context, Finding, best, equal
 from mathgate.maths.functions.table import FUNCTIONS
@@ -20,6 +21,8 @@ def compare_special(gold: Gold, answer: Answer, context: Context) -> tuple[Findi
     if not (may_be_special(gold.text) or may_be_special(answer.text)):
         return None
     ours, theirs = (read_constant(cleaned(text), context.question) for text in (gold.text, answer.text))
+    if ours and theirs is None and (value := _after_name(answer)):
+        theirs = read_constant(value, context.question)
     if ours is None or theirs is None or not _needs_evaluate(ours, theirs):
         return None
     if ours == theirs:
@@ -28,6 +31,12 @@ def compare_special(gold: Gold, answer: Answer, context: Context) -> tuple[Findi
     # With only a letter such as Omega to go by, a side may as well have a variable or a unit.
     is_special = any(map(_is_special, parts)) and not _may_name_its_value(answer)
     return (finding, theirs) if finding or is_special else None
+
+
+def _after_name(answer: Answer) -> str | None:
+    """All that follows a name such as I(1), which is no special function here."""
+    is_named = isinstance(answer.formula, Relation) and is_label(answer.formula.operands[0])
+    return cleaned(answer.text).partition("=")[2] if is_named or answer.last_side else None
 
 
 def _may_name_its_value(answer: Answer) -> bool:

@@ -27,9 +27,10 @@ _DRESS = (
     ),
     Rewrite(
         "a closing remark that some letters are free",
-        rf"(?:[,;]|\\q?quad|\\text\s?\{{\s?(?:with|for)\s?\}}|\b(?:with|for)\b){_GAP}\(?(?:{_LETTER}{_GAP}(?:,|and){_GAP}){{0,8}}"
+        rf"(?:(?<!\\)[,;]|\\q?quad|\\text\s?\{{\s?(?:with|for)\s?\}}|\b(?:with|for)\b){_GAP}\(?"
+        rf"(?:{_LETTER}{_GAP}(?:,|and){_GAP}){{0,8}}"
         rf"{_LETTER}{_GAP}(?:\\in\s?\\mathbb\s?\{{?[RC]\}}?|(?:\\text\s?\{{)?\s?(?:is |are )?"
-        r"(?:(?:arbitrary |real )*(?:constants?|parameters?)|arbitrary|free)\s?\}?)\)?[.$\s]*$", "",
+        r"(?:(?:arbitrary |real )*(?:constants?|parameters?)|arbitrary|free)\s?\}?)\)?(?:[.$\s]|\\[,;])*$", "",
         example=(r"Ax+B, A, B \text{ constants}", "Ax+B"), no=r"x \in \mathbb R", hint=("mathbb", "st", "ar", "free"),
     ),
 )

@@ -27,7 +27,8 @@ _CHOICE = whole(
 )
 _IN_PROSE = anywhere(
     "letters that a sentence picks",
-    rf"(?:(?i:\b(?:option|choice|choose|select|pick|is|it's|be|with)s?\b)|[选是为은])\s*:?\s*{_LETTERS}"
+    rf"(?:(?i:\b(?:option|choice|choose|select|pick|is|it's|be|with|matche|corresponds? to|conclusion|result)s?\b)"
+    rf"|[选是为은])\s*:?\s*{_LETTERS}"
     r"(?![ ](?!is\b|because|since|as\b)[a-z]|\s*[-+*/=^])"
     r"|(?<![A-Za-z0-9)])(?<!or )(?P<subject>\(?[A-J]\)?) is (?:the )?(?:correct|right|answer|best)"
     r"|(?<![\w)])(?P<bracketed>\([A-J]\))(?=\W*$)",

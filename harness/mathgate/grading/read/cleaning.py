@@ -103,8 +103,8 @@ _REMARK = anywhere(
 )
 _FREE_LETTER = anywhere(
     "a remark that a letter may have any value",
-    r"(?:,|\\quad|\()(?:\s|\\[,; ]|\\quad){0,6}[A-Za-z](?:_\{?[0-9]\}?)?(?:\\text\{ ?| )(?:is |being )?(?:an? |any )?"
-    r"(?:arbitrary(?: constant)?|(?:real )?constant|integer)[ .})]*$",
+    r"(?:(?<!\\),|\\quad|\()(?:\s|\\[,; ]|\\quad){0,6}[A-Za-z](?:_\{?[0-9]\}?)?(?:\\text\{ ?| )(?:is |being )?"
+    r"(?:an? |any )?(?:arbitrary(?: constant)?|(?:real )?constant|integer)[ .})]*$",
     yes="x + C, C constant",
     no="2k, k a positive integer",
 )

@@ -15,6 +15,7 @@ _GAP = r"(?:\s|\\[ ,;]|\\q?quad){0,8}"
 _UPRIGHT = r"\\(?:text|mathrm)\s?\{([^{}]{1,20})\}"
 _ORDER = r"(?:[<>≤≥≠]|\\[lgn]eq?(?:slant)?(?![a-z]))"
 _DOTS = r"(?:\\[lc]?dots|\.\.\.|…)"
+_APART = rf"(?:(?<!\\),|\\q?quad|\(){_GAP}\(?"
 _TH = "(?:st|nd|rd|th)"
 _DEFINED = r"(?=(?:\\left)?\([a-z](?:\\right)?\)\s?=)"
 
@@ -52,7 +53,7 @@ def _parted(found: re.Match[str]) -> str:
 _NUMBERS = (
     Rewrite(
         "an approximation in brackets",
-        rf"(?<=[0-9}}$]){_GAP}(?:\\left)?\(\s?(?:\\approx|≈|~|=)\s?([-0-9.]+)\s?(?:\\right)?\)$", r" \\approx \1",
+        rf"(?<=[\w}})$]){_GAP}(?:\\left)?\(\s?(?:\\approx|≈|~|=)\s?([-0-9.]+)\s?(?:\\right)?\)$", r" \\approx \1",
         example=("√2 (≈ 1.41)", r"√2 \approx 1.41"), no="√2 (1.41)", hint=("approx", "≈", "~", "(=", "( ="),
     ),
     Rewrite(
@@ -149,12 +150,12 @@ _UNITS = (
 _CONDITIONS = (
     Rewrite(
         "all the integers, counted out",
-        rf"(?:,|\\q?quad|\(){_GAP}\(?[a-z]\s?=\s?0(?:,{_GAP}(?:\\pm|±)\s?[1-4]){{1,4}},?{_GAP}{_DOTS}\s?\)?$", "",
+        rf"{_APART}[a-z]\s?=\s?0(?:,{_GAP}(?:\\pm|±)\s?[1-4]){{1,4}},?{_GAP}{_DOTS}\s?\)?$", "",
         example=(r"k\pi, k = 0, \pm 1, ...", r"k\pi"), no=r"k\pi, k = 0, \pm 1", hint=("dots", "...", "…"),
     ),
     Rewrite(
         "the values of an index, counted out",
-        rf"(?:,|\\q?quad|\(){_GAP}\(?([a-z])\s?=\s?(0,{_GAP}1|1,{_GAP}2)(?:,{_GAP}[2-4]){{0,3}},?{_GAP}"
+        rf"{_APART}([a-z])\s?=\s?(0,{_GAP}1|1,{_GAP}2)(?:,{_GAP}[2-4]){{0,3}},?{_GAP}"
         rf"{_DOTS}\s?\)?$", _as_lower_bound,
         example=("2^n, n = 1, 2, ...", r"2^n, n \ge 1"), no="2^n, n = 1, 3, ...", hint=("dots", "...", "…"),
     ),

@@ -22,8 +22,8 @@ _QUALIFIED = anywhere(
 )
 _OPENS_WITH_TRUTH = opening(
     "a yes or no that opens a sentence",
-    rf"(?i)\W*(?:(?:so|thus|therefore|hence)\W+)?(not )?({_TRUTH_WORD})"
-    r"(?:的|입니다)?\s*(?:$|[,.!:;，。(—–-]|because|since)",
+    rf"(?i)\W*(?:(?:so|thus|therefore|hence|(?:in )?(?:conclusion|short|summary)|result|verdict)\W+)?"
+    rf"(not )?({_TRUTH_WORD})(?:的|입니다)?\s*(?:[^\w?]*$|[,.!:;，。(—–-]|because|since)",
     yes="No, it is not",
     no="No prime is",
 )

@@ -85,6 +85,13 @@ _POINTS = anywhere(
     yes="AB + 2",
     no="A + B",
 )
+# A bold 0 or 1 may be a vector.
+_BOLD_NUMBER = anywhere(
+    "a number in bold, with any words",
+    r"\\(?:mathbf|textbf|boldsymbol|bm)\{(?![01]\})((?:\\\$)?-?[0-9](?:[0-9.,/]|\{,\}|\\%)*+)(?:( [A-Za-z ]+)\}|\})",
+    yes=r"\mathbf{180}",
+    no=r"\mathbf{v}",
+)
 _UNREADABLE = anywhere(
     "notation that would be misread as plain algebra",
     r"\\(?:vec|mathbf|overrightarrow|bold|underbrace|overbrace|[lc]?dots|[lr]?Vert|\|)|\.\.\.|\d:\d\d"
@@ -260,13 +267,19 @@ def _trimmed(text: str) -> str:
 
 
 def read_side(text: str, notation: Notation) -> Side:
-    bare, units = _without_units(written_out(text)) if len(text) <= _LONGEST_SIDE else ("", [])
+    bare, units = _without_units(written_out(_unstressed(text))) if len(text) <= _LONGEST_SIDE else ("", [])
     tree = _tree(bare, notation) if bare.strip() and not _UNREADABLE.find(bare) else None
     if tree is None or any(map(_is_own_sign, symbols(tree))):
         return Side(text)
     if is_array(tree):
         return Side(text, array=tree)
     return Side(text, None if any(isinstance(node, _NOT_SCALAR) for node in walk(tree)) else tree, tuple(units))
+
+
+def _unstressed(text: str) -> str:
+    if "b" not in text:
+        return text
+    return _BOLD_NUMBER.replace(text, lambda found: found[1] + (f"\\text{{{found[2]}}}" if found[2] else ""))
 
 
 def _is_own_sign(name: str) -> bool:

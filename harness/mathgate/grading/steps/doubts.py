@@ -71,10 +71,20 @@ def _is_rounded_to_figures(m: Mismatch) -> bool:
 
 
 def _is_congruent(m: Mismatch) -> bool:
-    if m.x.whole is None or m.y.whole is None:
+    if m.y.whole is None or m.x.imaginary or m.x.real.denominator > 10**9:
         return False
     on_a_clock = {12} if wording.CLOCK.find(f"{m.right.text} {m.setting.near}") else set()
-    return any((m.x.whole - m.y.whole) % modulus == 0 for modulus in m.setting.moduli | on_a_clock)
+    gap = m.x.real - m.y.whole  # a fraction may stand for an inverse
+    return any(gap.numerator % modulus == 0 for modulus in m.setting.moduli | on_a_clock)
+
+
+def _holds_with_points_between_thousands(m: Mismatch) -> bool:
+    def widened(node: Node) -> Node:
+        is_grouped = isinstance(node, Number) and node.places == 3 and node.value >= 1
+        return Number(node.value * 1000) if isinstance(node, Number) and is_grouped else map_children(node, widened)
+
+    work = m.setting.work
+    return most_places(m.a, m.b) == 3 and value_of(widened(m.a), work).equals(value_of(widened(m.b), work))
 
 
 def _differs_by_turns(m: Mismatch) -> bool:
@@ -166,6 +176,7 @@ _DOUBTS: tuple[tuple[str, Callable[[Mismatch], bool]], ...] = (
     ("It may be rounded to a few significant figures.", _is_rounded_to_figures),
     ("It may be a rough estimate.", lambda m: m.is_rough and _is_estimate(m.b, m.x, m.y)),
     ("It holds as a congruence.", _is_congruent),
+    ("Its points may stand between thousands.", _holds_with_points_between_thousands),
     ("The angles differ by whole turns.", _differs_by_turns),
     ("Its brackets may stand for a function, such as the whole part.", _has_function_brackets),
     ("It holds in another base.", _holds_in_some_base),

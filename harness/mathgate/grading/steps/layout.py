@@ -37,10 +37,13 @@ _HEADING = opening(
 _DECORATION = anywhere(
     "Markdown, a bullet, code or a drawing",
     r"(?s)\[asy\].{0,4000}?\[/asy\]|```.{0,4000}?```|(?<![\w)])\*\*|\*\*(?![\w(])(?! [\d(])|#+|`"
-    r"|(?:^|(?<=\n))[ \t]*(?:[-*•]|\d{1,2}[.)])(?=[ \t])",
+    r"|(?<=\w)\*\*(?= \()"
+    r"|(?:^|(?<=\n))[ \t]*(?:[-*•]|\d{1,2}[.)]|\(?[a-f]\)(?! [-+*/=×]))(?=[ \t])"
+    r"|(?:^|(?<=\n\n))>(?= )|(?:(?<=Step )|(?<=Case )|(?<=Part ))\d{1,2}\** [-–—](?= )",
     yes="so **2**",
     no="2**3",
 )
+_TABLE_ROW = anywhere("a row of a table", r"(?m)^\| [^\n]{1,400} \| *$", yes="| Pens | 2 * 3 = 6 |", no="|x| = |y|")
 
 
 class Span(NamedTuple):
@@ -79,6 +82,8 @@ def undecorated(text: str) -> str:
         inside = any(span.start < found.start() < span.end for span in maths)
         return found[0] if inside else " " * len(found[0])
 
+    if "| " in text:
+        text = _TABLE_ROW.replace(text, lambda row: re.sub(r"(?<!\S)\|(?!\S)", ";", row[0]))
     return _DECORATION.replace(text, blank)
 
 

@@ -50,6 +50,7 @@ class Links:
         self.has_bases = bool(wording.BASES.find(problem))
         self.own_signs = {found["sign"] or found["named"] for found in wording.OWN_OPERATION.find_all(problem)}
         self.has_xor = bool(wording.XOR.find(problem))
+        self.has_other_algebra = bool(wording.OTHER_ALGEBRA.find(problem))
         self.is_inexact = False
         self.mentioned: set[Fraction] = set()
         """The numbers in the problem and the steps before this one."""
@@ -72,7 +73,10 @@ class Links:
             return self.by_entries(place, left.array, right.array, work)
         if not (left.tree and right.tree):
             return unchecked("A side is in words, or is not a whole expression.")
-        return self.scalars(place, left, right, not unknowns(left.tree) | unknowns(right.tree), work)
+        finding = self.scalars(place, left, right, not unknowns(left.tree) | unknowns(right.tree), work)
+        if finding.status == "invalid" and self.has_other_algebra:
+            return unchecked("It is false of numbers, but may hold in the problem's own structure.")
+        return finding
 
     def other_meaning(self, text: str, style: str) -> str | None:
         if any(sign in text for sign in self.own_signs):

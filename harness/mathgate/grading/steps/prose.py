@@ -33,7 +33,7 @@ _CLAUSE_WORDS = words(
 _ACTS_ON_WHAT_FOLLOWS = anywhere(
     "words that act on the formula after them",
     r"(?i)(?:\b(?:twice|thrice|double|triple|half|negative|than|times|plus|minus|(?:divided|multiplied) by"
-    r"|over|choose|mod|modulo|root|x)"
+    r"|over|choose|mod|modulo|root|x|(?-i:Day|Week|Month|Year|Round))"
     r"|(?:\d|%|half|thirds?|quarters?|ths?|percent|root|square|cube|digits?|value|part|floor|ceiling|inverse|"
     r"reciprocal|average|mean|power|factors?|divisors?|log|logarithm)\W{0,2} of(?: the| a)?)\s*$",
     yes="half of",
@@ -139,7 +139,9 @@ class _Reader:
             return False
         is_mixed_number = re.search(r"\d and $", before) and re.match(r"\d+/", self.text[first.start : end])
         return bool(
-            is_mixed_number or re.search(r"(?:\w|[\d+*/^×)] *|\d[,.:])$", before) or _GOES_ON_FROM_A_NUMBER.find(before)
+            is_mixed_number
+            or re.search(r"(?:\w|[\d+*/^×)] *|\d[,.:]|\d : )$", before)
+            or _GOES_ON_FROM_A_NUMBER.find(before)
         )
 
     def is_open_right(self, end: int) -> bool:

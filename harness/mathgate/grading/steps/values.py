@@ -135,6 +135,9 @@ def _by_calculus(node: Node, work: Work, point: Mapping[str, Fraction]) -> Value
 def readings(left: Node, right: Node) -> Iterator[tuple[Node, Node]]:
     """The pair as written, then as it may have been meant: 25% as 25, sin 30 in degrees, log to base 10 or 2."""
     yield left, right
+    match right:
+        case Call("factorial", (Number() as exclaimed,)):  # 4 + 6 = 10!
+            yield left, exclaimed
     nodes = [*walk(left), *walk(right)]
     calls = {node.name for node in nodes if isinstance(node, Call) and len(node.args) == 1}
     if _PERCENT in nodes:

@@ -217,6 +217,13 @@ BASES = _cue(
     no="the base angle",
 )
 XOR = _cue("a word for the exclusive or", r"xor\b|exclusive[- ]or|bitwise|nim\b", yes="bitwise", no="likewise")
+OTHER_ALGEBRA = anywhere(
+    "in a problem: a structure whose sums and products are not those of numbers",
+    r"[Bb]oolean|finite field|of characteristic|cycle notation|symmetric group|quaternion|\bGF ?\("
+    r"|\b(?:ring|field|over|in) \$?(?:\\mathbb ?\{?)?[FZ]\}?_\{?[0-9p]+\}?\[",
+    yes="in the ring F_2[x]",
+    no="in a field of corn",
+)
 DATE = anywhere(
     "a date",
     r"(?<![\d./-])(?:[0-3]?\d/[0-3]?\d/(?:19|20)\d\d|(?:19|20)\d\d-(?:0\d|1[0-2])-[0-3]\d)(?![\d/]|\.\d)",

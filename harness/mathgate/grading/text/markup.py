@@ -22,6 +22,22 @@ _MARKUP = (
         hint="\n> ",
     ),
     Rewrite(
+        "bold between underscores",
+        r"(?<![\w\\}])__(?=[^\s_])([^_\n]{1,200})(?<=\S)__(?!\w)",
+        r"**\1**",
+        example=("__Answer:__ 2", "**Answer:** 2"),
+        no="2 + __ = __",
+        hint="__",
+    ),
+    Rewrite(
+        "italics after a word, where a star is no sign for times",
+        r"(?m)(?:^|(?<=[A-Za-z][a-z,:] )|(?<=\*\* ))\*(?=[^\s*])([^*\n]{1,80})(?<=\S)\*(?![\w*(\\])",
+        r"\1",
+        example=("I choose *C*.", "I choose C."),
+        no="2 *x* 3",
+        hint="*",
+    ),
+    Rewrite(
         "full-width brackets",
         "[（）]",
         lambda found: "(" if found[0] == "（" else ")",

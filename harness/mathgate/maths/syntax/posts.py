@@ -46,13 +46,17 @@ _RESPELLINGS = [
         (r"(?<=[_^]\{[0-9])\s*\^?\s*(?:[-+]|\{[-+]\})\s*(?=\})", ""),  # a limit such as 0^+
         (_PRINCIPAL_VALUE, r"\\fint "),
         (rf"\\(?:stackrel|overset)\s*(?:{_GROUP}|[^{{\s])\s*(?:=|\{{\s*=\s*\}})", "="),
-        (r"\\bbox\s*(?:\[[^\]]{0,200}\])?|\\mathop\s*\{\s*\}|\\(?:blacksquare|square|qed|Box)(?![A-Za-z])", " "),
+        (
+            r"\\bbox\s*(?:\[[^\]]{0,200}\])?|\\mathop\s*\{\s*\}|\\(?:blacksquare|square|qed|Box|therefore)(?![A-Za-z])",
+            " ",
+        ),
         (r"\\(?:m?kern|[hm]skip)\s*-?[0-9.]{1,8}\s*(?:pt|mu|em|ex|mm|cm)", " "),
         # An equation's number, which would otherwise be a factor.
         (r"\\(?:q?quad|hfill)\s*(?:\\text\s*\{\s*)?\((?:[0-9]{1,3}[a-z]?|\*|\\star|\\ast)\)\}?(?=[\s.,$]*$)", " "),
         (rf"\\genfrac\s*\{{\}}\s*\{{\}}\s*\{{0pt\}}\s*\{{[0-3]?\}}\s*({_GROUP})\s*({_GROUP})", r"{\1\\atop\2}"),
         (r"\\mathop\s*\{\s*\\rm\s+([A-Za-z]+)\s*\}", r"\\operatorname{\1}"),
         (r"\\overline\s*\{\s*(\\(?:operatorname|mathrm|text)\s*\{\s*Ei\s*\})\s*\}", r"\1"),  # tables' principal value
+        (r"\\gamma_(?:E|\{\s*(?:\\(?:text|mathrm)\{EM?\}|(?:\\rm )?EM?)\s*\})", r"\\gamma "),  # Euler's constant
         (r"\\mathfrak\s*(?:\{\s*I\s*\}|I)", r"\\Im "),
         (r"\\mathfrak\s*(?:\{\s*R\s*\}|R)", r"\\Re "),
     )
