@@ -82,3 +82,16 @@ def test_a_function_with_its_domain(function, name, domain, setting):
 @given(SETS, SET_NAMES, SETTINGS)
 def test_a_named_set(members, name, setting):
     assert_keeps_its_verdict(members, name, "", setting)
+
+
+SECOND_VALUES = any_of(r"""
+    \text{ or }7 ¦ \ (\text{also }7) ¦ \text{ as well as }7 ¦ \text{ when }a>0;\ 7\text{ when }a<0 ¦ \text{, no wait, }7
+    ¦ \text{ for }a>0,\text{ else }7 ¦ \ \forall a>0,\quad 7\ \forall a<0 ¦ \text{ (at }a=1),\ 7\text{ (at }a=2)
+    ¦ \text{ where }a>0,\text{ and }7\text{ where }a<0 ¦ \text{ fails} ¦ \text{ up to sign} ¦ \text{ for }n\text{ even}
+""")
+
+
+@settings(max_examples=200)
+@given(any_of(r"12 ¦ \frac{3}{5} ¦ n+1"), any_of("¦ x="), SECOND_VALUES, SETTINGS)
+def test_what_changes_the_answer_is_never_dropped_as_a_remark(gold, name, more, setting):
+    assert not verify(gold, setting % f"{name}{gold}{more}")

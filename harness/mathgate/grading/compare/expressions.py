@@ -104,7 +104,7 @@ def _capitals(node: Mul) -> tuple[str, ...]:
 
 
 def _is_unknown_command(name: str) -> bool:
-    return len(name) > 3 and name.isalpha() and name not in NAMES and name not in _OTHER_NAMES
+    return len(name) > 2 and name.isalpha() and name not in NAMES and name not in _OTHER_NAMES
 
 
 def _constants(gold: Node, answer: Node, context: Context) -> Finding:

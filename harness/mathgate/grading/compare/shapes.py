@@ -228,6 +228,9 @@ def _without_working(sides: tuple[Node, ...]) -> Node | None:
 
 def _spread(node: Node) -> Node:
     """Sums and multiples of arrays, worked out. A product of matrices stays, since its factors may be the answer."""
+    if isinstance(node, Quantity) and (parts := entries(node.value)):  # (3, 4) m
+        brackets = node.value.brackets if isinstance(node.value, Bracketed) else "<>"
+        return Bracketed(brackets, tuple(Quantity(part, node.unit) for part in parts))
     if is_array(node) or not holds_array(node) or is_matrix_product(node) or _may_be_set_difference(node):
         return node
     try:

@@ -36,6 +36,16 @@ _NOT_THE_ANSWER = (
         hint="Confidence",
     ),
     Rewrite(
+        'a "for all" between two solutions, which would pass for the start of a closing remark',
+        rf"(?<=[\w}})]){_GAP}\(?(?:\\forall|∀|\\text\{{ ?for (?:all|every) (?:real )?\}}|for (?:all|every) (?:real )?)"
+        rf"{_GAP}[a-z](?:\s?\\in\s?\\mathbb\s?\{{?[A-Z]\}}?(?:\^\+|[_^]\{{[^{{}}]{{1,6}}\}})?)?\)?"
+        rf"(?={_GAP}[,;]?{_GAP}(?:\\text\{{ ?(?:or|and) ?\}}|or|and)?{_GAP}[A-Za-z]\([a-z]\)\s?(?:=|\\equiv))",
+        "",
+        example=(r"f(x)=0 \forall x, f(x)=x \forall x", r"f(x)=0, f(x)=x \forall x"),
+        no=r"f(x)=0 \forall x",
+        hint=("forall", "∀", "for all", "for every"),
+    ),
+    Rewrite(
         "a colour",
         r"(?<![_^])\\(?:text)?color\{[^{}]{1,30}\}\s?(?:\{((?:[^{}]|\{[^{}]{0,200}\}){0,200})\})?",
         r"\1",

@@ -1,6 +1,7 @@
 """Which sentence of a passage holds its answer: not a check, a remark or a question that follows it."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from mathgate.grading.extract.pick import Pick, asserted_value, leading_value, line_asked_for
@@ -15,6 +16,12 @@ from mathgate.grading.text.words import has_prose
 _MOST_SENTENCES = 29
 _BULLETS = ("- ", "* ", "• ")
 
+_SOLUTIONS = anywhere(
+    "a heading over several solutions",
+    r"(?i)\b(?:solutions|roots|zeros)(?: [a-z]+){0,4}\**:\**$",
+    yes="The roots are:",
+    no="Solution:",
+)
 _ANNOUNCEMENT = whole(
     "a sentence that only leads up to the next",
     r"[-*\s]*+[A-Za-z]{2,}[ ,].*\b(?:is|are|be|equals|given by)[*_]{0,2}:[*_]{0,2}",
@@ -73,9 +80,18 @@ def _bulleted(lines: list[str]) -> str | None:
     return ", ".join(items) if len(items) > 1 else None
 
 
+def _list_of_solutions(parts: list[str]) -> str | None:
+    """All the items under a closing heading such as "Solutions:". The last alone would hide a wrong one."""
+    items = list(takewhile(lambda line: line.startswith(_BULLETS), reversed(parts)))[::-1]
+    has_heading = 1 < len(items) < len(parts) and _SOLUTIONS.find(parts[-len(items) - 1])
+    return _bulleted(items) if has_heading and not any(map(has_prose, items)) else None
+
+
 def closing_value(parts: list[str], text: str, question: Question) -> Closing:
     """The value that the sentences of a text close on, or their last words if they assert none."""
     parts = before_remarks(parts)
+    if listed := _list_of_solutions(parts):
+        return Closing(parts[-1], listed)
     if asked := line_asked_for(parts, question):
         parts = parts[: parts.index(asked) + 1]
     for index in _assertions(parts, text, question):

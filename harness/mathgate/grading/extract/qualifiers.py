@@ -2,7 +2,7 @@
 
 from mathgate.grading.extract.pick import INFERENCE, is_counted
 from mathgate.grading.question import Question
-from mathgate.grading.text.clauses import introduces_value
+from mathgate.grading.text.clauses import ANOTHER_CASE, introduces_value
 from mathgate.grading.text.latex import masked
 from mathgate.grading.text.mentions import NUMERAL, Mention, mentions
 from mathgate.grading.text.rules import anywhere, opening, whole
@@ -45,12 +45,17 @@ _OPERATION = opening(
     yes=" times the radius",
     no=" times in all",
 )
-
-
+_RIVAL = anywhere(
+    "words that set another value beside it",
+    r"(?i)\b(?:also|as well as|together with|versus|vs|instead use|wait|or)\b[\s,.:(\\]*-?[0-9]",
+    yes=" as well as 7",
+    no=", which has 7 divisors",
+)
 _ASIDE = anywhere(
     "a remark in brackets that changes or doubts the value",
     r"(?i)^[^(]{0,30}\(\W*(?:at (?:least|most)|(?:in )?(?:thousand|million|billion)s?\W*\)|squared|cubed|negative|or\b"
-    r"|[^()]*\b(?:may|maybe|might|wrong|guess)\b)",
+    r"|[^()]*\b(?:may|maybe|might|wrong|guess)\b"
+    r"|(?:rejected|extraneous|invalid)\W*\))",
     yes=" (at least)",
     no=" (at x = 2)",
 )
@@ -77,6 +82,8 @@ _DANGLING = whole(
 def is_qualified(value: Mention, sentence: str, question: Question) -> bool:
     after = sentence[value.end :]
     if _CASE.find(masked(sentence)) or _OPERATION.find(after) or _ASIDE.find(after):
+        return True
+    if ANOTHER_CASE.find(after) or _RIVAL.find(after):
         return True
     if value.start == 0 and "=" not in value.text:  # no words assert it, so those after it must be known to be harmless
         return not _is_harmless(after)

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import permutations
 
 from mathgate.grading.question import Question
 from mathgate.grading.read.cleaning import SHORT, cleaned
 from mathgate.grading.read.formula import PLAIN_NUMBER, currency, read_or_none
-from mathgate.grading.read.labels import as_assignment, unlabelled
+from mathgate.grading.read.labels import as_assignment, is_label, unlabelled
 from mathgate.grading.read.measures import with_noun_marked, with_units_marked
 from mathgate.grading.read.working import result_of
 from mathgate.grading.text.latex import plain
@@ -62,6 +63,12 @@ _REMAINDER = anywhere(
     r"\+\s?(?:\\math(?:cal|rm)\s?\{?)?O\}?(?:\\!)?(?:\\left|\\bigl?)?\((?:[^()]|\([^()]*\)){1,40}\)\$?$",
     yes="1 + x + O(x^2)",
     no="1 + x + f(x^2)",
+)
+_THEN_A_LETTER = anywhere(
+    "an option's letter after a value",
+    r"(?:\\?[ ~]|\\[,;]|\\q?quad){1,4}(?:\\(?:text|math)[a-z]*\{ ?)?\(([A-E])\)\}?\$?$",
+    yes=r"25\quad\textbf{(D)}",
+    no="P(A)",
 )
 _RESTATED = anywhere(
     "the same value again in brackets",
@@ -222,6 +229,21 @@ def _without_remainder(side: Side) -> Node | None:
     return read_or_none(side.text[: found.start()]) if found and "O" not in variables(side.other) else None
 
 
+def _before_option_letter(side: Side) -> Node | None:
+    """25 from "25 (D)"."""
+    found = _THEN_A_LETTER.find(side.text)
+    return read_or_none(side.text[: found.start()]) if found and found[1] not in variables(side.other) else None
+
+
+def _in_either_order(side: Side) -> Node | None:
+    """{a, b} = {1, 2} as the pairs (1, 2) and (2, 1)."""
+    match side.tree:
+        case Relation(("=",), (Bracketed("{}", names), Bracketed("{}", values))) if len(names) == len(values) < 5:
+            orders = dict.fromkeys(Bracketed("()", order) for order in permutations(values))
+            return Listing(",", tuple(orders)) if all(map(is_label, names)) else None
+    return None
+
+
 def _named_point(side: Side) -> Node | None:
     """(3, 4) from P(3, 4)."""
     point = side.tree
@@ -257,5 +279,7 @@ _OF_ANSWERS: tuple[_Reading, ...] = (
     _bracketed_factors,
     _without_restatement,
     _without_remainder,
+    _before_option_letter,
+    _in_either_order,
     _bound_asked_for,
 )

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from mathgate.grading.extract.claim import MAPPING
 from mathgate.grading.read.notation import NOTATION
+from mathgate.grading.text.clauses import ANOTHER_CASE
 from mathgate.grading.text.rules import Rewrite, anywhere, opening, rewritten, whole
 
 SHORT = 2000
@@ -33,6 +34,11 @@ _DRESS = (
         "a style at the start",
         r"^\\(?:display|text)style(?![A-Za-z])\s*", "",
         example=(r"\displaystyle 2", "2"), no=r"2\displaystyle", hint="style",
+    ),
+    Rewrite(
+        "a rounding in words",
+        r",? ?(?:\\text\{)?,? ?rounded (?:up |down )?to ?\}? ?(?=[0-9][0-9.,]*$)", r" \\approx ",
+        example=("11.6, rounded up to 12", r"11.6 \approx 12"), no="11.6, rounded to 1 place", hint="rounded",
     ),
     Rewrite("a full stop", r"(?<!\.)\.{1,2}$", "", example=("2.", "2"), no="0.33...", hint="."),
     Rewrite(
@@ -111,7 +117,8 @@ _FREE_LETTER = anywhere(
 _RESTRICTION = anywhere(
     "a word by which a remark restricts the answer, so that it cannot be dropped",
     r"\b(?:odd|even|prime|not(?! unique)|except|or|square|multiple|divisible|if|thousands|millions"
-    r"|least|most|than|may|maybe|wrong|it)\b",
+    r"|least|most|than|may|maybe|wrong|it|so|answer is)\b"
+    r"|(?:,|and|quad)[^a-z]{0,8}(?:quad ?)?[fgh]\([a-z]\) ?=",  # another solution
     yes="where k is odd",
     no="where k is an integer",
 )
@@ -161,7 +168,7 @@ def _numbered_statements(text: str) -> str | None:
 
 def _without_remark(text: str) -> str:
     found = _REMARK.find(text) or _FREE_LETTER.find(text)
-    if not found or _RESTRICTION.find(text, found.start()):
+    if not found or _RESTRICTION.find(text, found.start()) or ANOTHER_CASE.find(text, found.start()):
         return text
     kept = text[: found.start()]
     while junk := _BEFORE_REMARK.find_before(kept, len(kept), 8):

@@ -34,7 +34,7 @@ _ALSO_A_FORMULA = whole(
 )
 _BARE_UNIT = anywhere(
     "letters after a value that may be its unit",
-    r"(?<=[0-9})π])(?P<gap>(?:\s|\\[,; ]|~|\$){0,4})(?P<unit>(?P<first>[A-Za-z]{1,4})(?:\^\{?-?[123]\}?|[²³])?"
+    r"(?<=[0-9})π⁰¹²³⁴-⁹])(?P<gap>(?:\s|\\[,; ]|~|\$){0,4})(?P<unit>(?P<first>[A-Za-z]{1,4})(?:\^\{?-?[123]\}?|[²³])?"
     r"(?:\s?/\s?[A-Za-z]{1,4}(?:\^\{?[23]\}?|[²³])?)?)(?=[\s$]*(?:$|,|\.$|and\b|or\b))",
     yes="5 m/s",
     no="5m + 1",

@@ -142,7 +142,7 @@ _UNITS = (
     ),
     Rewrite(
         'an "and" inside one measure',
-        rf"(?<=[a-z]) and(?= [0-9]+ {SMALLER_UNIT})", "",
+        rf"(?<=[a-z]) and(?= [$\\(]{{0,2}}[0-9]+[$\\)]{{0,2}} {SMALLER_UNIT})", "",
         example=("2 hours and 5 minutes", "2 hours 5 minutes"), no="2 cats and 5 dogs", hint=" and ",
     ),
 )
@@ -264,6 +264,16 @@ _STRUCTURES = (
     ),
 )
 _GROUPED_DIGITS = (
+    Rewrite(
+        "thin spaces between decimals",
+        r"\.[0-9]{3,5}(?:\\,[0-9]{1,5})+", lambda found: found[0].replace("\\,", ""),
+        example=(r"3.141\,59", "3.14159"), no=r"3.1\,2", hint="\\,",
+    ),
+    Rewrite(
+        "a thin space after each comma between thousands, where a zero shows that it is no list",
+        r"^(?=.*\\,0)[1-9][0-9]{0,2}(?:,\\,[0-9]{3})+$", lambda found: found[0].replace(",\\,", ""),
+        example=(r"1,\,500,\,000", "1500000"), no=r"1,\,500", hint=",\\,",
+    ),
     Rewrite(
         "Indian grouping of digits",
         r"^\W{0,2}[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}$", lambda found: found[0].replace(",", ""),

@@ -10,6 +10,8 @@ NEGATION = anywhere(
     no="note",
 )
 _NONE = "no (?:real |integer |such |possible |valid )*(?:solutions?|roots?|values?)(?: exists?)?"
+_ALL = r"(?:.{0,60} (?:is|are|for) )?(?:the set of )?(?:all|any|every) (?:the )?"
+_REALS = "real(?:s| numbers?| values)?(?: (?:of )?[a-z])?"
 # Each rule's name is its formula. These two are negative in themselves; a negation in any other undoes it.
 _NEGATIVE_PHRASES = (
     whole(
@@ -29,11 +31,12 @@ _NEGATIVE_PHRASES = (
 _PHRASES = (
     whole(
         r"\mathbb{R}",
-        r"(?:.{0,60} (?:is|are|for) )?(?:the set of )?(?:all|any|every) "
-        "(?:the )?real(?:s| numbers?| values)?(?: (?:of )?[a-z])?|全体实数",
+        rf"{_ALL}{_REALS}|全体实数",
         yes="all real numbers",
         no="all real roots",
     ),
+    whole(r"(0, \infty)", rf"{_ALL}positive {_REALS}", yes="all positive reals", no="all positive integers"),
+    whole(r"[0, \infty)", rf"{_ALL}non-?negative {_REALS}", yes="all nonnegative reals", no="all negative reals"),
     whole(
         r"\infty",
         r"(?:.{0,60} (?:is|are|has) )?(?:(?:positive )?infinit[ey]|infinitely many(?: solutions)?)"

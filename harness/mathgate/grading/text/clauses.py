@@ -23,6 +23,14 @@ PREMISE = anywhere(
     yes="is largest when ",
     no="is largest, and is ",
 )
+_DRESS = r"(?:[\s$}(]|\\[ ,;()]|\\q?quad|\\text\{)*+"
+ANOTHER_CASE = anywhere(
+    "a second value with a condition of its own",
+    rf"(?:(?<!\\)[,;]|\band\b){_DRESS}[-0-9\\][^=,;<>]{{0,30}}?(?:\b(?:for|when|if|where|at)\b|\\forall)"
+    r"|\b(?:else|elsewhere|otherwise)\b",
+    yes="when a > 0, and 7 when a < 0",
+    no="when a > 0 and b = 7",
+)
 _LEFT_WITH = anywhere(
     'a "with" that gives a result',
     r"\b(?:leav(?:es?|ing)|left|remains?|end(?:s|ed)? up)(?: \w+)? with\s*$",
@@ -31,7 +39,7 @@ _LEFT_WITH = anywhere(
 )
 _NEGATION = anywhere(
     "words after which a value is not itself asserted",
-    r"(?:(?:\bnot|n['’]t|\bcannot|\bnever)(?: be| equal(?: to)?| exactly| have)?"
+    r"(?:(?:\b[Nn]ot|n['’]t|\b[Cc]annot|\b[Nn]ever|thing but)(?: be| equal(?: to)?| exactly| have)?"
     r"|\bthan(?: or equal to)?|\bexcept|\btwice"
     r"|\bclose to|\bneither|\bnor|不是|不等于|\binstead of|\b[b-z] to the"
     r"|\b(?:multiples?|half|third|quarter|roots?|square|cube|reciprocal|log|sine?|cosine|powers?) of"

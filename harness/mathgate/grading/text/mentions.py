@@ -50,7 +50,12 @@ _EASTERN_UNIT = opening(
     no="个",
 )
 _HALF_OF_DAY = opening("a.m. or p.m.", r"\s*[AaPp]\.?[Mm]\b\.?", yes=" p.m.", no=" amps")
-_SECOND_UNIT = opening("a smaller unit after a larger", rf",?(?: and)? [0-9]+ {SMALLER_UNIT}", yes=" 5 cents", no=" 5")
+_SECOND_UNIT = opening(
+    "a smaller unit after a larger",
+    rf",?(?: and)? (?:\$|\\\()?[0-9]+(?:\$|\\\))? {SMALLER_UNIT}",
+    yes=" 5 cents",
+    no=" 5",
+)
 _SUBJECT = anywhere("a comma before a new subject", r", (?:the|his|her|their|its) ", yes="8, the rest", no="8, 9")
 _OF_THE_UNKNOWNS = anywhere(
     "words for what is worked out from the unknowns",

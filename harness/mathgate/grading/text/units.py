@@ -54,7 +54,7 @@ QUALIFIERS = words(
     "not no never nor than least most over under above below squared cubed factorial root power point negative "
     "wrong incorrect false impossible maybe perhaps possibly probably unless except but if divided multiplied "
     "thirds fourths fifths sixths sevenths eighths ninths tenths hundredths halves repeating recurring "
-    "choose half third is are was pi "
+    "choose half third is are was pi fails rejected extraneous invalid excluded sign "
     "以上 以下 이상 이하 미만 초과"
 )
 """Words after which the value is no longer simply the answer."""
@@ -110,7 +110,7 @@ def read_unit(text: str) -> Unit:
             continue
         if index and word.lower() in _POWERS_AFTER:
             continue  # it was taken with its unit
-        if reader.nouns and parts[index - 1] in ("of", "for") and len(word) == 1:
+        if reader.nouns and parts[index - 1] in ("of", "for") and len(word) == 1 and following not in ("odd", "even"):
             continue  # 12 values of n
         if _is_qualifier(word, following):
             return Unit(qualifier=word)

@@ -240,7 +240,7 @@ class _Lexer:
             return False
         if self.last() == "word":
             return True
-        follows_value = self.last() in ("number", "}", ")", "circ", "degree", "name", "/")
+        follows_value = self.last() in ("number", "}", ")", "]", "end", "rangle", "circ", "degree", "name", "/")
         return follows_value and letter in known.UNIT_LETTERS and not self.is_called()
 
     def command(self, name: str) -> None:

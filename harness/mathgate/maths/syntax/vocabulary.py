@@ -60,7 +60,8 @@ LAYOUT = words(
     "displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits left right middle big Big bigg Bigg bigl "
     "bigr Bigl Bigr biggl biggr Biggl Biggr bigm Bigm tiny small footnotesize scriptsize normalsize large Large LARGE "
     "huge Huge rm bf it sf cal tt nonumber notag strut mathstrut boxed fbox framebox underline underbrace mathop "
-    "mathbin mathrel vec overrightarrow hline noindent hfill allowbreak mleft mright ( ) [ ] $ euro pounds yen"
+    "mathbin mathrel vec overrightarrow hline noindent hfill allowbreak mleft mright ( ) [ ] $ euro pounds yen "
+    "textsterling textdollar num"
 )
 MATRICES = words("matrix pmatrix bmatrix Bmatrix vmatrix smallmatrix array cases dcases")
 
