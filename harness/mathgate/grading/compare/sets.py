@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from fractions import Fraction
+from itertools import combinations
 
 from mathgate.grading.compare.items import Compare
 from mathgate.grading.compare.realsets import NotASet, as_condition, compare_real_sets, is_set_like
@@ -9,10 +10,22 @@ from mathgate.grading.compare.shapes import MAX_ITEMS, entries, members
 from mathgate.grading.read.labels import as_assignment, unlabelled
 from mathgate.grading.text.rules import anywhere
 from mathgate.grading.verdict import Context, Finding, different, equal, every, unresolved
-from mathgate.maths.tree import Node, Number, Relation, SetBuilder, SetOperation, Symbol, substitute, walk
+from mathgate.maths.tree import (
+    Bracketed,
+    Listing,
+    Node,
+    Number,
+    Relation,
+    SetBuilder,
+    SetOperation,
+    Symbol,
+    substitute,
+    walk,
+)
 from mathgate.maths.values.exact import Exact, Inexact, Undefined
 from mathgate.maths.values.identity import exact_value, variables
 
+_MOST_SETS = 4
 _ASKS_FOR_INTEGERS = anywhere(
     "a request for whole numbers",
     r"\b(?:all|which|what) (?:the )?(?P<positive>positive )?integers?\b",
@@ -25,6 +38,8 @@ def compare_sets(gold: Node, answer: Node, context: Context, compare: Compare) -
     if not (is_set_like(gold) or is_set_like(answer)):
         return None
     with suppress(NotASet, Undefined):
+        if _are_separate_answers(gold, context):
+            return None
         if _are_same_integers(gold, answer, context) or _are_same_integers(answer, gold, context):
             return equal("they hold the same whole numbers")
         return compare_real_sets(gold, answer, context)
@@ -33,6 +48,16 @@ def compare_sets(gold: Node, answer: Node, context: Context, compare: Compare) -
     if isinstance(gold, SetBuilder) and isinstance(answer, SetBuilder):
         return _descriptions(gold, answer, context, compare)
     return _only_one_described(gold, answer)
+
+
+def _are_separate_answers(gold: Node, context: Context) -> bool:
+    """Sets that overlap, such as a domain and a range, are not the pieces of one union."""
+    if not isinstance(gold, Listing) or gold.joiner == "or" or len(gold.items) > _MOST_SETS:
+        return False
+    if not all(isinstance(item, Bracketed | SetBuilder | SetOperation) and is_set_like(item) for item in gold.items):
+        return False
+    shared = (SetOperation("intersection", *pair) for pair in combinations(gold.items, 2))
+    return any(compare_real_sets(one, Bracketed("{}", ()), context).status == "different" for one in shared)
 
 
 def _whole_numbers(listed: Node, context: Context) -> list[int]:

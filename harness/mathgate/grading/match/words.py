@@ -80,7 +80,7 @@ def _by_first_test(gold: str, passage: str, question: Question) -> Match:
 
 
 def _key(text: str) -> tuple[str, ...]:
-    found = re.findall(r"[^\W_]+|[-+*/^=<>](?!\w)|(?<!\w)-", plain(text).casefold())
+    found = re.findall(r"[^\W_]+|[+*/^=<>≤≥≠]|-(?!\w)|(?<!\w)-", plain(text).casefold())
     return tuple(word for word in found if word not in _ARTICLES) or tuple(found)
 
 
