@@ -31,7 +31,7 @@ _DIVERGES = Symbol("diverges")
 _OTHER_SPELLINGS = {"I": "i", "E": "e", "varphi": "phi", **HATTED_AXES}
 _ARBITRARY = whole("an arbitrary constant", r"[cCkKABD](?:_[0-9])?", yes="c_1", no="x")
 _ABOUT_MATRICES = anywhere("a question about matrices", "matri[xc]", yes="the matrices a and b", no="the metric")
-_OTHER_NAMES = frozenset(("hbar", "varpi", "Catalan", "undefined", "diverges", "converges", "greater", "less"))
+_OTHER_NAMES = frozenset(("ell", "hbar", "varpi", "Catalan", "undefined", "diverges", "converges", "greater", "less"))
 PERIODIC_INDICES = frozenset("knmlKN")
 
 

@@ -217,7 +217,7 @@ def _tidy_chain(operators: tuple[str, ...], operands: tuple[Node, ...]) -> Node:
 def _without_working(sides: tuple[Node, ...]) -> Node | None:
     """The result of a chain of equalities, unless the whole chain is the answer."""
     first, last = sides[0], sides[-1]
-    is_number = isinstance(last, Number | Div | Neg)
+    is_number = isinstance(last, Number | Div | Neg) and variables(last) <= variables(*sides[:-1])
     if is_number and not is_label(first) and not symbols(sides[-2]):
         return last
     if is_number or is_label(first) or isinstance(first, Integral):

@@ -20,11 +20,13 @@ from mathgate.maths.tree import (
     Bracketed,
     Call,
     Listing,
+    Matrix,
     Node,
     Number,
     Relation,
     integer,
     map_children,
+    substitute,
     walk,
 )
 from mathgate.maths.values.identity import variables
@@ -244,6 +246,25 @@ def _in_either_order(side: Side) -> Node | None:
     return None
 
 
+def _commas_group_digits(side: Side) -> Node | None:
+    """(1,200, 2,500) as a pair, since only the comma between its items has a space."""
+    if not side.faces_several or not re.search(r",\\?[ ;]", side.text):
+        return None
+    return read_or_none(re.sub(r"(?<=[0-9]),(?=[0-9]{3}(?![0-9]))", "", side.text))
+
+
+def _named_array(side: Side) -> Node | None:
+    """I as the identity, and a bold 0 as the zero vector, of the other side's size."""
+    other = unlabelled(side.other)
+    if side.tree == integer(0) and isinstance(other, Bracketed | Matrix) and re.search(r"\\(?:mathbf|vec)", side.text):
+        return map_children(other, lambda _: integer(0))
+    if side.tree is None or not isinstance(other, Matrix):
+        return None
+    places = range(len(other.rows))
+    identity = Matrix(tuple(tuple(integer(row == column) for column in places) for row in places))
+    return substitute(side.tree, {"I": identity, f"I_{len(places)}": identity})
+
+
 def _named_point(side: Side) -> Node | None:
     """(3, 4) from P(3, 4)."""
     point = side.tree
@@ -281,5 +302,7 @@ _OF_ANSWERS: tuple[_Reading, ...] = (
     _without_remainder,
     _before_option_letter,
     _in_either_order,
+    _commas_group_digits,
+    _named_array,
     _bound_asked_for,
 )

@@ -289,6 +289,16 @@ _GROUPED_DIGITS = (
 )
 _STATEMENTS = (
     Rewrite(
+        "a constant of integration in words",
+        r"\+\s?(?:\\(?:text|mathrm)\{ ?const\.? ?\}|const\.?)$", "+ C",
+        example=(r"x + \text{const.}", "x + C"), no="x + constraint", hint="const",
+    ),
+    Rewrite(
+        "an index after a power",
+        r"(?<!int)(?<!sum)(?<!prod)(?<=[a-z])(\^(?:[0-9]|\{[0-9]\}))(_(?:\w|\{\w{1,4}\}))", r"\2\1",
+        example=("mv^2_0", "mv_0^2"), no=r"\int^1_0", hint="_",
+    ),
+    Rewrite(
         "divisibility",
         r"^\$?([0-9]{1,6})\s?(?:\\mid\b|∣)\s?([a-z])\$?$", r"\2 \\equiv 0 \\pmod{\1}",
         example=(r"4\mid n", r"n \equiv 0 \pmod{4}"), no=r"\{n\mid n>0\}", hint=("\\mid", "∣"),

@@ -47,7 +47,7 @@ _TOKEN = re.compile(
     |(?P<sized>\{{\\(?:large|Large|LARGE|huge|Huge|displaystyle)\s*\\(?P<sized_name>i+nt|sum|prod)\}})
     |(?P<bar>\\(?P<side>left|right|middle|[bB]igg?[lrm])\s*(?:\\?\||\\[vV]ert(?![A-Za-z])))
     |(?P<blackboard>\\(?:mathbb|Bbb)\s*(?:\{{\s*[A-Z]\s*\}}|[A-Z]))
-    |(?P<environment>\\(?P<edge>begin|end)\s*\{{(?P<environment_name>[A-Za-z]+)\*?\}})
+    |(?P<environment>\\(?P<edge>begin|end)\s*\{{(?P<environment_name>[A-Za-z]+)(?:\*\}}\[[lcr]\]|\*?\}}))
     |(?P<row>\\\\(?:\[[0-9.]+[a-z]{{2}}\])?)
     |(?P<command>\\(?:[A-Za-z]+|.))
     |(?P<script>[^\W\d_](?:[^\W\d_]|[\u0900-\u0963\u0970-\u0eff])*)

@@ -151,7 +151,7 @@ class Parser(Cursor):
             and self.tokens[self.index - 1].kind in (")", "]", "}", "\\}")
             and self.peek().kind in ("(", "[", "{", "\\{")
             and self.tokens[self.index - 2].kind != "("
-            and "," in self.text
+            and any(token.kind == "," for token in self.tokens[max(self.index - 40, 0) : self.index + 40])
         )
 
     def quantity(self) -> Node:
