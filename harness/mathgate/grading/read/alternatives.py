@@ -227,13 +227,13 @@ def _without_restatement(side: Side) -> Node | None:
 
 def _without_remainder(side: Side) -> Node | None:
     """A series without its last term O(x^3), which says where it was cut."""
-    found = _REMAINDER.find(side.text)
+    found = _REMAINDER.find(side.text) if "O" in side.text else None
     return read_or_none(side.text[: found.start()]) if found and "O" not in variables(side.other) else None
 
 
 def _before_option_letter(side: Side) -> Node | None:
     """25 from "25 (D)"."""
-    found = _THEN_A_LETTER.find(side.text)
+    found = _THEN_A_LETTER.find(side.text) if "(" in side.text else None
     return read_or_none(side.text[: found.start()]) if found and found[1] not in variables(side.other) else None
 
 

@@ -142,7 +142,8 @@ def cleaned(text: str) -> str:
     text = text.strip()
     if len(text) > SHORT or _SIMPLE.find(text):
         return text
-    if formula := _ONE_FORMULA.find(text):  # its delimiters would hide its ends from the rules below
+    formula = _ONE_FORMULA.find(text) if text.startswith(("$", "\\(", "\\[")) else None
+    if formula:  # its delimiters would hide its ends from the rules below
         inside = cleaned(formula["bracketed"] or formula["inline"])
         return f"${inside}$" if formula["inline"] else inside
     text = rewritten(text, _DRESS)
@@ -167,7 +168,7 @@ def _numbered_statements(text: str) -> str | None:
 
 
 def _without_remark(text: str) -> str:
-    found = _REMARK.find(text) or _FREE_LETTER.find(text)
+    found = _REMARK.find(text) or (_FREE_LETTER.find(text) if " " in text else None)
     if not found or _RESTRICTION.find(text, found.start()) or ANOTHER_CASE.find(text, found.start()):
         return text
     kept = text[: found.start()]

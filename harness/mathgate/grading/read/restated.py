@@ -31,8 +31,11 @@ def two_forms(text: str, tree: Node | None) -> tuple[Node, Node] | None:
     match tree:
         case Relation(operators, (*_, Quantity() as first, Quantity() as second)) if set(operators) == {"="}:
             return first, second
-    bare = cleaned(text).strip("$ ") if len(text) < _LONGEST else ""
-    found = _THAT_IS.find(bare) or _THEN_IN_BRACKETS.find(bare)
+    if len(text) > _LONGEST:
+        return None
+    bare = cleaned(text).strip("$ ")
+    found = _THAT_IS.find(bare) if "i.e" in bare or "that is" in bare else None
+    found = found or (_THEN_IN_BRACKETS.find(bare) if bare.endswith(")") else None)
     if not found:
         return None
     named, again = read_or_none(found["first"]), read_or_none(found["second"])
