@@ -255,6 +255,8 @@ def _commas_group_digits(side: Side) -> Node | None:
 
 def _named_array(side: Side) -> Node | None:
     """I as the identity, and a bold 0 as the zero vector, of the other side's size."""
+    if "I" not in side.text and "\\" not in side.text:
+        return None
     other = unlabelled(side.other)
     if side.tree == integer(0) and isinstance(other, Bracketed | Matrix) and re.search(r"\\(?:mathbf|vec)", side.text):
         return map_children(other, lambda _: integer(0))

@@ -48,7 +48,7 @@ class Answer:
     @cached_property
     def last_side(self) -> str | None:
         """The last side of a chain whose first side names what it is the value of, in words or in signs of its own."""
-        chain = self.text if "=" in self.text else re.sub(r"\\approx|≈", "=", cleaned(self.text), count=1)
+        chain = self.text if "=" in self.text else cleaned(self.text).replace("\\approx", "≈").replace("≈", "=", 1)
         *subjects, value = sides(chain)
         if not subjects or any(_is_worded(side) for side in subjects[1:]):
             return None

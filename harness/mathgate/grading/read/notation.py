@@ -79,7 +79,7 @@ _NUMBERS = (
     Rewrite(
         "a chance as one in so many",
         r"^([0-9]+)(?: in |\s?\\text\{ ?in ?\}\s?)([0-9]+)$", r"\1/\2",
-        example=("1 in 8", "1/8"), no="1 in", hint="in",
+        example=("1 in 8", "1/8"), no="1 in", hint=(" in", "{in"),
     ),
     Rewrite(
         "a base in words",
@@ -188,7 +188,7 @@ _NAMES = (
         "a complement",
         r"^(?:\\complement|∁)\s?(?:_(?:\w|\{[^=]{1,20}\}))?\s?([A-Z])(?=\s?=)|^([A-Z])\^\{?(?:[cC]|\\complement)\}?(?=\s?=)",
         r"\1\2_{c}",
-        example=(r"\complement_U A = B", "A_{c} = B"), no="A^c + 1", hint=("complement", "∁", "^"),
+        example=(r"\complement_U A = B", "A_{c} = B"), no="A^c + 1", hint=("complement", "∁", "^c", "^{c", "^C", "^{C"),
     ),
     Rewrite(
         "an inverse function",

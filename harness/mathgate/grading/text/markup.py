@@ -31,7 +31,7 @@ _MARKUP = (
     ),
     Rewrite(
         "italics after a word, where a star is no sign for times",
-        r"(?m)(?:^|(?<=[A-Za-z][a-z,:] )|(?<=\*\* ))\*(?=[^\s*])([^*\n]{1,80})(?<=\S)\*(?![\w*(\\])",
+        r"(?m)\*(?:(?<=^\*)|(?<=[A-Za-z][a-z,:] \*)|(?<=\*\* \*))(?=[^\s*])([^*\n]{1,80})(?<=\S)\*(?![\w*(\\])",
         r"\1",
         example=("I choose *C*.", "I choose C."),
         no="2 *x* 3",
