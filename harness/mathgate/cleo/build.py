@@ -108,20 +108,27 @@ def _item(bundle: _Bundle, record: _Record, questions: dict[int, _Question], ans
     if record.accepted_answer_id:
         posts.append(("accepted", answers.get(record.accepted_answer_id), f"a/{record.accepted_answer_id}"))
     for role, post, path in posts:
-        item["question_url" if role == "question" else f"{role}_answer_url"] = (
-            post and post.link
-        ) or f"https://{host}/{path}"
-        if post:
-            owner = post.owner or {}
-            item[f"content_license_{role}"] = post.content_license or ""
-            item[f"{role}_author"] = html.unescape(str(owner.get("display_name") or "")) or None
-            item[f"{role}_author_url"] = owner.get("link")
+        item |= _credit(role, post, f"https://{host}/{path}")
         if post and is_whole:
             item[f"{role}_body_html_raw"] = post.body or ""
     if not is_whole:
         lacking = "the question" if not question or question.body is None else "the answer"
         item |= {"status": "fetch_error", "manual_review_reason": f"The snapshot lacks {lacking}."}
     return item_from(item, item["item_id"])
+
+
+def _credit(role: str, post: _Question | _Answer | None, usual_link: str) -> Json:
+    """Where a post is, who wrote it, and its licence."""
+    link = "question_url" if role == "question" else f"{role}_answer_url"
+    if not post:
+        return {link: usual_link}
+    owner = post.owner or {}
+    return {
+        link: post.link or usual_link,
+        f"content_license_{role}": post.content_license or "",
+        f"{role}_author": html.unescape(str(owner.get("display_name") or "")) or None,
+        f"{role}_author_url": owner.get("link"),
+    }
 
 
 def _with_formulas(item: Json) -> Json:

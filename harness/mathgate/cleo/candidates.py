@@ -1,7 +1,7 @@
 """The formulas of a post that may be its integral or its answer, each with points for how much it looks the part."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from mathgate.cleo.definitions import Definitions, is_constant, solved, without_font
@@ -21,6 +21,7 @@ _ASIDE = re.compile(
     r"(?i)\bknow|known|similar|related|easy|easily|simpler|already|managed|able to|tried|attempt|substitut|"
     r"by parts|for example|e\.g\.|motivat|recall|using|\bwhere\b|\bhere\b|denotes|defined|p\.s\.|bonus|by the way"
 )
+_CONJECTURING = re.compile(r"(?i)prove|show|conjec")
 _CONCLUDING = re.compile(
     r"(?i)final|therefore|hence|\bthus|answer|result|conclu|closed.form|altogether|we (?:get|obtain)"
 )
@@ -95,34 +96,48 @@ def integrals_of(title: Sequence[Statement], body: Sequence[Statement]) -> list[
     in_title = {tree_of(side.latex) for statement in title for side in statement.chain} - {None}
     found: dict[object, Candidate] = {}
     for position, statement in enumerate([*body, *title]):
-        chain = statement.chain
-        for index, side in enumerate(chain):
+        for index, side in enumerate(statement.chain):
             if not INTEGRAL.search(side.latex):
                 continue
-            is_known = any(_is_closed(other.latex) and other.relation == "=" for other in chain[index + 1 :])
-            is_conjectured = any(other.is_conjectured for other in chain) or re.search(
-                r"(?i)prove|show|conjec", statement.lead
-            )
-            points = (
-                3 * (tree_of(side.latex) in in_title)
-                + 2 * bool(_ASKING.search(statement.lead))
-                - 2 * bool(_ASIDE.search(statement.lead))
-                + 2 * statement.piece.is_quoted
-                + statement.piece.is_display
-                + (1 if is_conjectured else -3 * is_known)
-                - 2 * any(INTEGRAL.search(other.latex) is not None for other in chain[:index])
-                + 1 / (position + 1)
-            )
-            is_given = is_known and not is_conjectured and bool(_ASIDE.search(statement.lead))
-            beside = tuple(other.latex for other in chain if other is not side)
-            members = definitions.members(chain[0].latex, side.latex)
-            for rank, latex in enumerate(members or definitions.variants(side.latex)):
-                tree = tree_of(latex)
-                fitness = 6 if is_constant(tree) else 4 if tree is None and "_" in latex else 0
-                candidate = Candidate(latex, points + fitness - rank / 100, beside, is_given)
-                if (held := found.get(tree or latex)) is None or held.points < candidate.points:
-                    found[tree or latex] = candidate
+            standing = 3 * (tree_of(side.latex) in in_title) + 1 / (position + 1)
+            for candidate in _as_integral(statement, index, standing, definitions):
+                key = candidate.tree or candidate.latex
+                if key not in found or found[key].points < candidate.points:
+                    found[key] = candidate
     return sorted(found.values(), key=lambda candidate: -candidate.points)
+
+
+def _as_integral(statement: Statement, index: int, standing: float, definitions: Definitions) -> Iterator[Candidate]:
+    """Each reading of one side. `standing` is its points for where it stands in the post."""
+    chain, side = statement.chain, statement.chain[index]
+    is_known = any(_is_closed(other.latex) and other.relation == "=" for other in chain[index + 1 :])
+    is_conjectured = any(other.is_conjectured for other in chain) or bool(_CONJECTURING.search(statement.lead))
+    is_aside = bool(_ASIDE.search(statement.lead))
+    points = (
+        standing
+        + 2 * bool(_ASKING.search(statement.lead))
+        - 2 * is_aside
+        + 2 * statement.piece.is_quoted
+        + statement.piece.is_display
+        + (1 if is_conjectured else -3 * is_known)
+        - 2 * any(INTEGRAL.search(other.latex) is not None for other in chain[:index])
+    )
+    is_given = is_known and is_aside and not is_conjectured
+    members = definitions.members(chain[0].latex, side.latex)
+    for rank, latex in enumerate(members or definitions.variants(side.latex)):
+        yield Candidate(latex, points + _fitness_as_integral(latex) - rank / 100, _beside(side, chain), is_given)
+
+
+def _fitness_as_integral(latex: str) -> int:
+    """A definite integral that cannot be read may yet be repaired."""
+    tree = tree_of(latex)
+    if is_constant(tree):
+        return 6
+    return 4 if tree is None and "_" in latex else 0
+
+
+def _beside(side: Side, chain: Chain) -> tuple[str, ...]:
+    return tuple(other.latex for other in chain if other is not side)
 
 
 def _is_closed(latex: str) -> bool:
@@ -136,38 +151,64 @@ def _is_unknown_word(node: Node) -> bool:
 def answers_of(statements: Sequence[Statement], asked: Sequence[Statement] = ()) -> list[Candidate]:
     """Best first. `asked` is the question, whose definitions an answer may use."""
     definitions = Definitions(*([one.chain for one in post] for post in (asked, statements)))
-    found = []
+    found: list[Candidate] = []
     for position, statement in enumerate(statements):
-        chain, piece = statement.chain, statement.piece
-        exact = [side for side in chain if side.relation in ("", "=") and side.latex]
-        if statement.only_names or any(side.relation == "<" for side in chain):
-            continue
-        closing = next((side for side in reversed(exact) if not _DECIMAL.search(side.latex)), None)
-        for side in exact[-_MOST_SIDES:]:
-            tree = tree_of(side.latex)
-            is_label = side is chain[0] and chain[1:] and not _is_closed(side.latex)
-            if INTEGRAL.search(side.latex) or _DECIMAL.search(side.latex) or is_label:
-                continue
-            is_unknown = tree is None or any(map(_is_unknown_word, walk(tree)))
-            is_trivial = isinstance(tree, Symbol | Number | Apply) and not is_unknown
-            points = (
-                4 * bool(re.search(r"\\(?:boxed|bbox|fbox|color)", piece.text))
-                + 2 * piece.is_quoted
-                + 2 * piece.is_display
-                + bool(_CONCLUDING.search(statement.lead))
-                - 3 * bool(_ASIDE.search(statement.lead))
-                + (len(chain) > 1)
-                - 2 * (side is not closing)
-                - 4 * (is_trivial and len(chain) == 1 and not piece.is_display)
-                - 3 * (tree is not None and any(map(is_calculus, walk(tree))))
-                + 2 * (position + 1) / len(statements)
-            )
-            beside = tuple(other.latex for other in chain if other is not side)
-            for rank, latex in enumerate(definitions.variants(side.latex)):
-                # What cannot be read may yet be repaired, while a formula in x is no answer.
-                fitness = 3 if is_constant(tree_of(latex)) else 1 if is_unknown else -3
-                if fitness > 0 or not is_trivial:
-                    found.append(Candidate(latex, points + fitness - rank / 100, beside))
-                if fitness > 0 and beside and (own := solved(beside[0], latex)):
-                    found.append(Candidate(own[1], points + fitness - (rank + 1) / 100, own[:1]))
+        lateness = 2 * (position + 1) / len(statements)
+        for side, is_closing in _possible_answers(statement):
+            points = _points_of_statement(statement) + _points_of_side(side, statement) - 2 * (not is_closing)
+            found += _as_answer(side, statement.chain, points + lateness, definitions)
     return sorted(found, key=lambda candidate: -candidate.points)
+
+
+def _possible_answers(statement: Statement) -> Iterator[tuple[Side, bool]]:
+    """Each exact side that is no integral or label, and whether its equation closes on it."""
+    chain = statement.chain
+    if statement.only_names or any(side.relation == "<" for side in chain):
+        return
+    exact = [side for side in chain if side.relation in ("", "=") and side.latex]
+    closed = [side for side in exact[-_MOST_SIDES:] if not _DECIMAL.search(side.latex)]
+    for side in closed:
+        if not INTEGRAL.search(side.latex) and not _is_label(side, chain):
+            yield side, side is closed[-1]
+
+
+def _is_label(side: Side, chain: Chain) -> bool:
+    return side is chain[0] and len(chain) > 1 and not _is_closed(side.latex)
+
+
+def _points_of_statement(statement: Statement) -> int:
+    piece = statement.piece
+    return (
+        4 * bool(re.search(r"\\(?:boxed|bbox|fbox|color)", piece.text))
+        + 2 * piece.is_quoted
+        + 2 * piece.is_display
+        + bool(_CONCLUDING.search(statement.lead))
+        - 3 * bool(_ASIDE.search(statement.lead))
+        + (len(statement.chain) > 1)
+    )
+
+
+def _points_of_side(side: Side, statement: Statement) -> int:
+    tree = tree_of(side.latex)
+    is_mentioned_in_passing = _is_trivial(tree) and len(statement.chain) == 1 and not statement.piece.is_display
+    is_unevaluated = tree is not None and any(map(is_calculus, walk(tree)))
+    return -4 * is_mentioned_in_passing - 3 * is_unevaluated
+
+
+def _is_unread(tree: Node | None) -> bool:
+    return tree is None or any(map(_is_unknown_word, walk(tree)))
+
+
+def _is_trivial(tree: Node | None) -> bool:
+    return isinstance(tree, Symbol | Number | Apply) and not _is_unread(tree)
+
+
+def _as_answer(side: Side, chain: Chain, points: float, definitions: Definitions) -> Iterator[Candidate]:
+    tree, beside = tree_of(side.latex), _beside(side, chain)
+    for rank, latex in enumerate(definitions.variants(side.latex)):
+        # What cannot be read may yet be repaired, while a formula in x is no answer.
+        fitness = 3 if is_constant(tree_of(latex)) else 1 if _is_unread(tree) else -3
+        if fitness > 0 or not _is_trivial(tree):
+            yield Candidate(latex, points + fitness - rank / 100, beside)
+        if fitness > 0 and beside and (own := solved(beside[0], latex)):
+            yield Candidate(own[1], points + fitness - (rank + 1) / 100, own[:1])

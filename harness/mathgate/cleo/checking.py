@@ -78,20 +78,8 @@ def checked(item: Json, precision: Precision) -> Json:
     references = {
         role: outcome_of(name, item[name], precision.dps) for role, name in zip(ROLES, FORMULAS[1:], strict=True)
     }
-    faults = [outcome.fault for outcome in (integral, *references.values()) if outcome.fault]
-    if not (item["integral_latex"] or "").strip():
-        faults.append("There is no integral")
-    elif not integral.values and not integral.diverges:
-        integral = Outcome(_stand_ins(item, given))
-    elif integral.values[1:]:
-        integral = Outcome(as_hinted(integral.values, _stand_ins(item, given)))
-    if not any(outcome.values or outcome.fault for outcome in references.values()):
-        faults.append("There is no reference")
-
-    def support(value: Value) -> int:
-        return sum(any(_agree(value, own, precision) for own in outcome.values) for outcome in references.values())
-
-    value = max(integral.values, key=support, default=None)
+    faults = _faults_of_formulas(item, integral, references)
+    value = _best_supported(_values_of_integral(item, integral, given), references, precision)
     if value:
         item |= {
             "integral_numeric": _printed(value, precision.dps),
@@ -99,24 +87,55 @@ def checked(item: Json, precision: Precision) -> Json:
             "integral_numeric_digits": min(value.digits, precision.dps),
             "integral_elliptic": value.elliptic,
         }
-    gaps = {}
-    for role, outcome in references.items():
-        if outcome.values:
-            own = min(outcome.values, key=value.gap) if value else outcome.values[0]
-            item |= {
-                f"{role}_reference_numeric": _printed(own, precision.dps),
-                f"{role}_reference_elliptic": own.elliptic,
-            }
-            item[f"{role}_reference_latex"] = _closed_side(item[f"{role}_reference_latex"])
-            if value:
-                gaps[role] = not _agree(value, own, precision), value.gap(own)
-                item |= _compared(role, value, own, precision)
-                faults += [_contradiction(role, value, own)] if gaps[role][0] else []
-    if gaps:
-        item["best_reference_numeric"] = item[f"{min(gaps, key=lambda role: gaps[role])}_reference_numeric"]
+    faults += _add_references(item, value, references, precision)
     if any(item[f"{role}_reference_digits_agreed"] for role in ROLES):
         return {**item, "is_scorable_numeric": True, "status": "ok", "validation_note": "; ".join(faults) or None}
     return {**item, "status": "needs_manual_review", "manual_review_reason": "; ".join(faults)}
+
+
+def _faults_of_formulas(item: Json, integral: Outcome, references: dict[str, Outcome]) -> list[str]:
+    faults = [outcome.fault for outcome in (integral, *references.values()) if outcome.fault]
+    if not (item["integral_latex"] or "").strip():
+        faults.append("There is no integral")
+    if not any(outcome.values or outcome.fault for outcome in references.values()):
+        faults.append("There is no reference")
+    return faults
+
+
+def _values_of_integral(item: Json, integral: Outcome, given: str | None) -> Sequence[Value]:
+    """The question's decimals stand in for no value, and choose between several."""
+    if not (item["integral_latex"] or "").strip() or integral.diverges or len(integral.values) == 1:
+        return integral.values
+    stand_ins = _stand_ins(item, given)
+    return as_hinted(integral.values, stand_ins) if integral.values else stand_ins
+
+
+def _best_supported(values: Sequence[Value], references: dict[str, Outcome], precision: Precision) -> Value | None:
+    def support(value: Value) -> int:
+        return sum(any(_agree(value, own, precision) for own in outcome.values) for outcome in references.values())
+
+    return max(values, key=support, default=None)
+
+
+def _add_references(item: Json, value: Value | None, references: dict[str, Outcome], precision: Precision) -> list[str]:
+    """Writes each reference's value into the item, with how it compares. Returns the contradictions."""
+    gaps, contradictions = {}, []
+    for role, outcome in references.items():
+        if not outcome.values:
+            continue
+        own = min(outcome.values, key=value.gap) if value else outcome.values[0]
+        item[f"{role}_reference_numeric"] = _printed(own, precision.dps)
+        item[f"{role}_reference_elliptic"] = own.elliptic
+        item[f"{role}_reference_latex"] = _closed_side(item[f"{role}_reference_latex"])
+        if value:
+            agrees = _agree(value, own, precision)
+            gaps[role] = not agrees, value.gap(own)
+            item |= _compared(role, value, own, precision)
+            contradictions += [] if agrees else [_contradiction(role, value, own)]
+    if gaps:
+        nearest = min(gaps, key=lambda role: gaps[role])
+        item["best_reference_numeric"] = item[f"{nearest}_reference_numeric"]
+    return contradictions
 
 
 def _stand_ins(item: Json, given: str | None) -> list[Value]:

@@ -56,34 +56,61 @@ class _Hint:
     is_whole_side: bool
 
 
+@dataclass(frozen=True)
+class _Setting:
+    """What stands around a number."""
+
+    lead: re.Match[str] | None
+    is_side: bool
+    roughly: str
+    """The sign or word that calls it approximate, if there is one."""
+    is_in_name: bool = False
+    """It is part of an address or an identifier."""
+
+
 def _hints_in(piece: Piece, before: str, integral: str, values: Sequence[Value]) -> list[_Hint]:
     """`before` is the text before the piece. `integral` is the target, whose own numbers must stay."""
     own = {found[0].strip("-− ") for found in _NUMBER.finditer(integral) if found["places"]}
     hints: list[_Hint] = []
-    for found in _NUMBER.finditer(text := piece.text):
-        head = text[max(0, found.start() - 80) : found.start()]
-        lead = (_LEAD_IN_MATHS if piece.is_maths else _LEAD_IN_PROSE).search(head)
-        is_side = bool(lead) and (not piece.is_maths or bool(_END_OF_SIDE.match(text, found.end())))
-        in_words = piece.is_maths and not head.strip() and _LEAD_IN_PROSE.search(before[-40:])
-        roughly = (lead and lead["roughly"]) or (in_words and in_words["roughly"])
-        value = _value(found)
-        if not found["places"]:
-            # A whole number is a hint only after a sign that says so: "about 3 hours" is none.
-            is_hint = is_side and bool(roughly) and "approx" in str(roughly).replace("≈", "approx").lower()
-        elif found[0].strip("-− ") in own or (
-            not piece.is_maths and re.search(r"(?:[/\w]:?|doi: ?)$", head) and not roughly
-        ):
-            is_hint = False
-        else:
-            digits = value.digits if value else 0
-            fits = digits >= 2 + (not is_side) and any(_is_near(value, known) for known in values)
-            is_hint = fits or digits >= _TELLING_DIGITS or (is_side and bool(roughly or found["dots"] or digits >= 5))
-        if is_hint:
-            start, end = found.span()
-            if lead and is_side:
-                start, end = _with_lead(piece, lead, start, end)
-            hints.append(_Hint(max(start, hints[-1].end if hints else 0), end, value, bool(roughly), is_side))
+    for found in _NUMBER.finditer(piece.text):
+        setting = _setting_of(found, piece, before)
+        if found[0].strip("-− ") in own or not _is_hint(found, setting, values):
+            continue
+        start, end = found.span()
+        if setting.lead and setting.is_side:
+            start, end = _with_lead(piece, setting.lead, start, end)
+        start = max(start, hints[-1].end if hints else 0)
+        hints.append(_Hint(start, end, _value(found), bool(setting.roughly), setting.is_side))
     return hints
+
+
+def _setting_of(number: re.Match[str], piece: Piece, before: str) -> _Setting:
+    head = piece.text[max(0, number.start() - 80) : number.start()]
+    lead = (_LEAD_IN_MATHS if piece.is_maths else _LEAD_IN_PROSE).search(head)
+    roughly = _roughly(lead)
+    if not piece.is_maths:
+        is_in_name = not roughly and bool(re.search(r"(?:[/\w]:?|doi: ?)$", head))
+        return _Setting(lead, bool(lead), roughly, is_in_name)
+    if not roughly and not head.strip():  # the words stand before the formula
+        roughly = _roughly(_LEAD_IN_PROSE.search(before[-40:]))
+    return _Setting(lead, bool(lead and _END_OF_SIDE.match(piece.text, number.end())), roughly)
+
+
+def _roughly(lead: re.Match[str] | None) -> str:
+    return (lead["roughly"] or "") if lead else ""
+
+
+def _is_hint(number: re.Match[str], setting: _Setting, values: Sequence[Value]) -> bool:
+    if not number["places"]:
+        # A whole number is a hint only after a sign that says so: "about 3 hours" is none.
+        return setting.is_side and "approx" in setting.roughly.replace("≈", "approx").lower()
+    if setting.is_in_name:
+        return False
+    value = _value(number)
+    digits = value.digits if value else 0
+    fits = digits >= 2 + (not setting.is_side) and any(_is_near(value, known) for known in values)
+    looks_computed = bool(setting.roughly or number["dots"] or digits >= 5)
+    return fits or digits >= _TELLING_DIGITS or (setting.is_side and looks_computed)
 
 
 def _is_near(value: Value | None, known: Value) -> bool:
