@@ -2,6 +2,7 @@
 
 _N = 30_000
 HOSTILE = {
+    "endless spacing": r"\boxed{2" + r"\quad " * 4000 + "}",
     "one long chain": "1 + 1 = " * (_N // 9) + "2",
     "many claims": "2 * 3 = 6. " * (_N // 12),
     "many steps": "x = 1\n\n" * (_N // 18),

@@ -43,7 +43,8 @@ _WORDS = r"\\(?:text(?:rm|bf|it)?|mbox|mathrm)\s*\{(?P<words>[^{}]*)\}"
 _MARK = anywhere(
     "what may cut a formula or hide a cut",
     rf"""(?sx){_WORDS}
-    |(?P<modulus>\\pmod\b|(?:\\q?quad|\\[ ,;]|\s)*\(\s*(?:\\b?mod\b|\\(?:text|mathrm|operatorname)\s*\{{\s*mod\s*\}}))
+    |(?P<modulus>\\pmod\b|(?:\\q?quad|\\[ ,;]|\s){{0,12}}
+        \(\s*(?:\\b?mod\b|\\(?:text|mathrm|operatorname)\s*\{{\s*mod\s*\}}))
     |(?P<negated>\\not\s*(?:=|\\equiv|\\mid|\|)|\\nmid\b)
     |(?P<open>\\begin\b|\\[{{]|[(\[{{]|\\langle)|(?P<close>\\end\b|\\[}}]|[)\]}}]|\\rangle)
     |(?P<row>\\\\(?:\[\w+\])?)|\\(?P<command>[A-Za-z]+|.)
