@@ -137,7 +137,7 @@ _NUMBERED_STATEMENTS = whole(
 )
 
 
-@lru_cache(maxsize=32)  # each side of a verdict is read more than once
+@lru_cache(maxsize=256)  # each side of a verdict is read more than once
 def cleaned(text: str) -> str:
     text = text.strip()
     if len(text) > SHORT or _SIMPLE.find(text):

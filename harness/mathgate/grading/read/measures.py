@@ -75,7 +75,7 @@ def with_units_marked(text: str, other: Node, question: Question, is_gold: bool)
             return found[0]
         return " \\text{ " + found["unit"] + "}"
 
-    if not {"mu", "Omega"} & variables(other):
+    if (not text.isascii() or "\\mu" in text or "\\Omega" in text) and not {"mu", "Omega"} & variables(other):
         text = _GREEK_UNIT.replace(text, lambda found: "\\text{ mum}" if found[1] else "\\text{ ohm}")
     return _BARE_UNIT.replace(text, marked)
 

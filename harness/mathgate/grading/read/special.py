@@ -1,5 +1,7 @@
 """A constant as `evaluate` reads it, where J_0(3) is a Bessel function and gamma is Euler's constant."""
 
+from functools import lru_cache
+
 from mathgate.grading.question import Question
 from mathgate.grading.text.rules import anywhere
 from mathgate.maths.syntax.special_spellings import CONSTANT_LETTERS
@@ -23,6 +25,7 @@ _SPECIAL_SUBJECT = anywhere(
 )
 
 
+@lru_cache(maxsize=256)  # the replies to one question share a gold
 def may_be_special(text: str) -> bool:
     return len(text) < _LONGEST and bool(_SIGN.find(text))
 

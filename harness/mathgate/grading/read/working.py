@@ -22,6 +22,8 @@ _WORKING = whole(
 
 def result_of(text: str) -> str | None:
     """What follows the last equals sign or arrow, when all before it is arithmetic on numbers with their units."""
+    if "=" not in text and "→" not in text and "->" not in text:
+        return None
     text = text.replace("\\$", "$").strip()
     found = _WORKING.find(text)
     if not found:
