@@ -36,8 +36,8 @@ FAULTS = (
     (
         "samples only positive values",
         "maths/values/identity.py",
-        "same, left_real, right_real, _ = agree_at(left, right, point, work)",
-        "same, left_real, right_real, _ = agree_at(left, right, {n: abs(v) for n, v in point.items()}, work)",
+        "for point in sampler.points():",
+        "for point in ({name: abs(value) for name, value in one.items()} for one in sampler.points()):",
     ),
     (
         "multiplies mixed numbers",
@@ -46,7 +46,7 @@ FAULTS = (
         "return Div(node, Div(integer(1), part))",
     ),
     ("misreads repeating decimals", "maths/syntax/parse_numbers.py", "10 ** len(period) - 1", "10 ** len(period)"),
-    ("drops Unicode minus signs", "maths/syntax/normalise.py", '"−": "-"', '"−": ""'),
+    ("drops Unicode minus signs", "grading/read/cleaning.py", '"−", "-"', '"−", ""'),
     (
         "grades a fragment",
         "maths/syntax/lexer.py",
@@ -69,8 +69,8 @@ FAULTS = (
     (
         "accepts a hedge",
         "grading/compare/collections.py",
-        'return different("it hedges between candidates")',
-        "return finding or compare(gold, further[-1], context)",
+        'finding if finding and all(repeats) else different("it hedges between candidates")',
+        "finding or compare(gold, further[-1], context)",
     ),
     ("accepts five digits", "grading/compare/rounding.py", "ANSWER_DIGITS = 6", "ANSWER_DIGITS = 5"),
     (
