@@ -15,10 +15,6 @@ settings.register_profile("seeded", derandomize=True, deadline=None, suppress_he
 settings.load_profile("seeded")
 
 
-def pytest_xdist_auto_num_workers():
-    return (os.cpu_count() or 1) + 1  # many tests wait for a server
-
-
 def pytest_collection_finish():
     # Thousands of tests and PyTorch are loaded by now, and each full collection would go through them all.
     gc.freeze()

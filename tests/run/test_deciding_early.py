@@ -127,10 +127,10 @@ def test_a_case_that_loses_its_place_does_not_hold_up_the_run(project, fault, mo
     project.write(
         "conftest.py",
         f"""
-        import os, pathlib
+        import contextlib, os
         def pytest_runtest_setup(item):
-            if not (mark := pathlib.Path("once")).exists():
-                mark.touch()
+            with contextlib.suppress(FileExistsError):
+                os.mkdir("once")  # atomic, since xdist itself fails if both workers die together
                 {fault}
         """,
     )
