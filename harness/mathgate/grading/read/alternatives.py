@@ -3,11 +3,10 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from itertools import permutations
 
 from mathgate.grading.question import Question
 from mathgate.grading.read.cleaning import SHORT, cleaned
-from mathgate.grading.read.formula import PLAIN_NUMBER, currency, read_or_none
+from mathgate.grading.read.formula import PLAIN_NUMBER, currency, permuted, read_or_none
 from mathgate.grading.read.labels import as_assignment, is_label, unlabelled
 from mathgate.grading.read.measures import with_noun_marked, with_units_marked
 from mathgate.grading.read.working import result_of
@@ -241,8 +240,7 @@ def _in_either_order(side: Side) -> Node | None:
     """{a, b} = {1, 2} as the pairs (1, 2) and (2, 1)."""
     match side.tree:
         case Relation(("=",), (Bracketed("{}", names), Bracketed("{}", values))) if len(names) == len(values) < 5:
-            orders = dict.fromkeys(Bracketed("()", order) for order in permutations(values))
-            return Listing(",", tuple(orders)) if all(map(is_label, names)) else None
+            return permuted(Bracketed("()", values), cyclic=False) if all(map(is_label, names)) else None
     return None
 
 
@@ -253,14 +251,22 @@ def _commas_group_digits(side: Side) -> Node | None:
     return read_or_none(re.sub(r"(?<=[0-9]),(?=[0-9]{3}(?![0-9]))", "", side.text))
 
 
-def _named_array(side: Side) -> Node | None:
-    """I as the identity, and a bold 0 as the zero vector, of the other side's size."""
-    if "I" not in side.text and "\\" not in side.text:
+def _zero_vector(side: Side) -> Node | None:
+    """A bold 0 as zeros of the other side's shape."""
+    if "\\mathbf" not in side.text and "\\vec" not in side.text:
         return None
     other = unlabelled(side.other)
-    if side.tree == integer(0) and isinstance(other, Bracketed | Matrix) and re.search(r"\\(?:mathbf|vec)", side.text):
-        return map_children(other, lambda _: integer(0))
-    if side.tree is None or not isinstance(other, Matrix):
+    if side.tree != integer(0) or not isinstance(other, Bracketed | Matrix):
+        return None
+    return map_children(other, lambda _: integer(0))
+
+
+def _identity_matrix(side: Side) -> Node | None:
+    """I as the identity of the other side's size."""
+    if side.tree is None or "I" not in side.text:
+        return None
+    other = unlabelled(side.other)
+    if not isinstance(other, Matrix):
         return None
     places = range(len(other.rows))
     identity = Matrix(tuple(tuple(integer(row == column) for column in places) for row in places))
@@ -305,6 +311,7 @@ _OF_ANSWERS: tuple[_Reading, ...] = (
     _before_option_letter,
     _in_either_order,
     _commas_group_digits,
-    _named_array,
+    _zero_vector,
+    _identity_matrix,
     _bound_asked_for,
 )

@@ -41,7 +41,7 @@ class Answer:
         except ParseError as error:
             return error
 
-    @property
+    @cached_property
     def after_subject(self) -> Node | None:
         return read_or_none(self.last_side) if self.last_side else None
 

@@ -96,7 +96,7 @@ def read(text: str) -> Node:
 @lru_cache(maxsize=256)  # the replies to one question often agree, and a verdict may read a text twice
 def _read_short(text: str) -> Node:
     if "permutation" in text and (found := _PERMUTED.find(plain(text))):
-        return _permuted(parse(found["before"] or found["after"]), cyclic="cyclic" in text)
+        return permuted(parse(found["before"] or found["after"]), cyclic="cyclic" in text)
     bare = cleaned(text)
     try:
         return _with_braces_as_brackets(parse(bare)) if "\\{" in bare else parse(bare)
@@ -149,7 +149,7 @@ def _ungrouped(node: Node) -> Node:
     return node
 
 
-def _permuted(node: Node, cyclic: bool) -> Node:
+def permuted(node: Node, cyclic: bool) -> Node:
     """Every ordering of each tuple in the node."""
     if isinstance(node, Relation) and node.operators == ("=",):
         node = node.operands[1]

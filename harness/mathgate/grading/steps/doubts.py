@@ -24,6 +24,7 @@ from mathgate.maths.tree import Add, Call, Div, Mul, Node, Number, Pow, map_chil
 from mathgate.maths.values.exact import Work
 
 _CONVERSIONS = (7, 12, 16, 24, 36, 52, 60, 100, 144, 365, 1000, 3600, 5280, 10**4, 10**6, 10**9)
+_LARGEST_DENOMINATOR = 10**9  # beyond it, a value is an irrational one that has been rounded
 _RESCALING = {**SCALES, **PARTS, "k": 1000, "penny": 1, "pennie": 1, "nickel": 5, "dime": 10, "pair": 2}
 
 
@@ -71,7 +72,7 @@ def _is_rounded_to_figures(m: Mismatch) -> bool:
 
 
 def _is_congruent(m: Mismatch) -> bool:
-    if m.y.whole is None or m.x.imaginary or m.x.real.denominator > 10**9:
+    if m.y.whole is None or m.x.imaginary or m.x.real.denominator > _LARGEST_DENOMINATOR:
         return False
     on_a_clock = {12} if wording.CLOCK.find(f"{m.right.text} {m.setting.near}") else set()
     gap = m.x.real - m.y.whole  # a fraction may stand for an inverse

@@ -150,11 +150,12 @@ def _is_applied(p: Parser, name: str) -> bool:
 
 def _is_value_at_point(p: Parser) -> bool:
     """Whether a whole side is a name and a bracketed constant, as in v(2) = 5. Nobody writes 2v that way."""
-    is_whole_side = all(token.kind not in _OPERATIONS for token in p.tokens[max(p.index - 2, 0) : p.index - 1])
+    if p.index > 1 and p.tokens[p.index - 2].kind in _OPERATIONS:
+        return False
     inside = list(takewhile(lambda token: token.kind != ")", p.tokens[p.index + 1 : p.index + 12]))
     is_constant = all(token.kind in _IN_CONSTANT or token.text in ("pi", "e") for token in inside)
     is_sum = any(token.kind == "-" for token in inside[1:])
-    return is_whole_side and is_constant and not is_sum and p.peek(len(inside) + 2).kind in ("=", "approx")
+    return is_constant and not is_sum and p.peek(len(inside) + 2).kind in ("=", "approx")
 
 
 def accented(p: Parser) -> Node:
@@ -225,20 +226,23 @@ def function_arguments(p: Parser, circular: bool = False) -> tuple[Node, ...]:
     first = p.signed(p.power)
     factors = [first]
     closed = p.tokens[p.index - 1].kind in ("|", "rvert", ")") or (isinstance(first, Call) and first.name != "sqrt")
-    while not closed and p.at_factor():
-        # A thin space ends an argument, but not between a frequency and its variable, as in \cos\sqrt3\,t.
-        if p.token.gap == WIDE and not (circular and all(map(_is_frequency, factors)) and p.token.kind != "("):
-            break
-        letter = at_letter(p) and not (p.token.text == "e" and p.peek().kind == "^")
-        scaled = circular and isinstance(factors[-1], Number) and p.token.kind in ("(", "sqrt", "frac")
-        if not letter and not scaled:
-            break
+    while not closed and p.at_factor() and _extends_argument(p, factors, circular):
         factors.append(p.power())
     argument = first if len(factors) == 1 else Mul(tuple(factors))
     if circular and p.ahead("/", "number") and Symbol("pi") in walk(argument):
         p.advance()
         argument = Div(argument, p.power())
     return (argument,)
+
+
+def _extends_argument(p: Parser, factors: list[Node], circular: bool) -> bool:
+    """Whether the factor at the cursor belongs to an argument that has no brackets."""
+    # A thin space ends an argument, but not between a frequency and its variable, as in \cos\sqrt3\,t.
+    if p.token.gap == WIDE and not (circular and all(map(_is_frequency, factors)) and p.token.kind != "("):
+        return False
+    letter = at_letter(p) and not (p.token.text == "e" and p.peek().kind == "^")
+    scaled = circular and isinstance(factors[-1], Number) and p.token.kind in ("(", "sqrt", "frac")
+    return letter or scaled
 
 
 def _is_frequency(node: Node) -> bool:
